@@ -1,0 +1,4 @@
+# Where the model should be: m, world frame.
+float32 x
+float32 y
+float32 z

@@ -1,0 +1,18 @@
+from setuptools import find_packages, setup
+
+PACKAGE = "simrig_core"
+
+setup(
+    name=PACKAGE,
+    version="0.1.0",
+    description="Errors, file readers, atomic writes and geometry, with no ROS and no Gazebo.",
+    license="Apache-2.0",
+    packages=find_packages(exclude=["test"]),
+    package_data={PACKAGE: ["py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
+        (f"share/{PACKAGE}", ["package.xml"]),
+    ],
+    extras_require={"test": ["pytest"]},
+    install_requires=["PyYAML>=6", "lxml>=5"],
+)

@@ -1,0 +1,3 @@
+"""Nodes that talk to Gazebo: world control, topic bridge, state publisher and scene."""
+
+__all__: list[str] = []

@@ -1,0 +1,60 @@
+"""The one way to start a simrig node and to read its parameters."""
+
+import contextlib
+import signal
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import ExternalShutdownException
+from rclpy.node import Node
+
+from simrig_core.command import run_command
+from simrig_core.errors import InputError
+
+T = TypeVar("T")
+
+
+def run_node(make_node: Callable[[], Node]) -> int:
+    """Spin a node until SIGINT or SIGTERM, and return the exit status.
+
+    A SimrigError from the constructor or a callback ends the process with its message.
+    """
+
+    def spin() -> None:
+        rclpy.init()
+        node = None
+        try:
+            node = make_node()
+            rclpy.spin(node)
+        except (KeyboardInterrupt, ExternalShutdownException):
+            pass
+        except Exception:
+            # A signal shuts the context down under whatever callback is running.
+            if rclpy.ok():
+                raise
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            if node is not None:
+                node.destroy_node()
+            with contextlib.suppress(RuntimeError):
+                rclpy.try_shutdown()
+
+    return run_command(spin)
+
+
+def parameter(node: Node, name: str, default: T, description: str) -> T:
+    """Declare a parameter that is read once, and return its value, typed as the default is.
+
+    Unlike in plain rclpy, `60` is accepted for `60.0`, and a default may be an empty list.
+    """
+    descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
+    value = node.declare_parameter(name, default, descriptor).value
+    if isinstance(default, list) and not isinstance(value, str | int | float):
+        return cast(T, list(value or []))
+    if type(default) is float and type(value) is int:
+        return cast(T, float(value))
+    if type(value) is not type(default):
+        raise InputError(f"parameter {name} must be a {type(default).__name__}, not {value!r}")
+    return cast(T, value)

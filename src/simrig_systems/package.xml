@@ -1,0 +1,16 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>simrig_systems</name>
+  <version>0.1.0</version>
+  <description>The base of Python systems that run inside Gazebo.</description>
+  <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>simrig_core</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

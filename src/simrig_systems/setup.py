@@ -1,0 +1,17 @@
+from setuptools import find_packages, setup
+
+PACKAGE = "simrig_systems"
+
+setup(
+    name=PACKAGE,
+    version="0.1.0",
+    description="The base of Python systems that run inside Gazebo.",
+    license="Apache-2.0",
+    packages=find_packages(exclude=["test"]),
+    package_data={PACKAGE: ["py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
+        (f"share/{PACKAGE}", ["package.xml"]),
+    ],
+    extras_require={"test": ["pytest"]},
+)

@@ -1,0 +1,3 @@
+"""A rosbridge server and the browser viewer."""
+
+__all__: list[str] = []
