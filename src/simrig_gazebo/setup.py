@@ -14,5 +14,9 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": []},
+    entry_points={
+        "console_scripts": [
+            "topic_bridge = simrig_gazebo.bridge.node:main",
+        ]
+    },
 )

@@ -75,6 +75,11 @@ class BridgeEntry:
         """Whether messages cross from ROS to Gazebo."""
         return self.direction != Direction.GZ_TO_ROS
 
+    @property
+    def is_bulky(self) -> bool:
+        """Whether its messages are large enough to hold up small ones, such as the clock's."""
+        return self.gz_type in ("gz.msgs.Image", "gz.msgs.PointCloudPacked")
+
 
 def read_bridge_config(path: Path) -> list[BridgeEntry]:
     """Return a file's entries. Raises one InputError that lists every fault."""
@@ -98,16 +103,16 @@ def parse_entry(value: Value) -> BridgeEntry:
         raise value.error(f"an entry needs one of the keys {', '.join(_TOPIC_KEYS)}")
     ros_type = _match(keys["ros_type_name"], _ROS_TYPE, "a ROS type such as std_msgs/msg/Float64")
     gz_type = _match(keys["gz_type_name"], _GZ_TYPE, "a Gazebo type such as gz.msgs.Double")
-    direction = keys["direction"].choice(list(Direction)) if "direction" in keys else None
+    direction = keys["direction"].choice(Direction.__members__) if "direction" in keys else None
     return BridgeEntry(
         ros_topic=_match(
             ros_topic or either,
             _ROS_TOPIC,
             "a ROS topic (letters, digits and _ between slashes, with no digit first)",
         )[0],
-        gz_topic=_match(
-            gz_topic or either, _GZ_TOPIC, "a Gazebo topic (no space, ~, @, := or //)"
-        )[0],
+        gz_topic=_match(gz_topic or either, _GZ_TOPIC, "a Gazebo topic (no space, ~, @, := or //)")[
+            0
+        ],
         ros_type=f"{ros_type[1]}/msg/{ros_type[2]}",
         gz_type=f"gz.msgs.{gz_type[1]}",
         direction=Direction(direction or Direction.BIDIRECTIONAL),

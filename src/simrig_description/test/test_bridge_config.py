@@ -33,7 +33,9 @@ def test_one_topic_name_serves_both_sides_and_both_directions(key):
 
 
 def test_older_spellings_of_types_are_accepted():
-    found = entry("topic_name: a, ros_type_name: std_msgs/Bool, gz_type_name: ignition.msgs.Boolean")
+    found = entry(
+        "topic_name: a, ros_type_name: std_msgs/Bool, gz_type_name: ignition.msgs.Boolean"
+    )
     assert (found.ros_type, found.gz_type) == ("std_msgs/msg/Bool", "gz.msgs.Boolean")
 
 

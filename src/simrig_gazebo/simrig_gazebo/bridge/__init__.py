@@ -1,0 +1,1 @@
+"""The topic bridge between ROS 2 and Gazebo."""
