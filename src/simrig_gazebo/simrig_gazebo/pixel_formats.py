@@ -1,4 +1,4 @@
-"""Gazebo's pixel formats, and ROS's names for them."""
+"""Camera frames, Gazebo's pixel formats, and ROS's names for them."""
 
 from typing import Any, NamedTuple
 
@@ -18,6 +18,27 @@ class PixelFormat(NamedTuple):
     def pixel_bytes(self) -> int:
         """The size of one pixel."""
         return self.channels * int(self.dtype[-1])
+
+    @property
+    def is_bayer(self) -> bool:
+        """Whether each pixel holds one colour of a 2 x 2 mosaic."""
+        return self.encoding.startswith("bayer")
+
+
+class Frame(NamedTuple):
+    """One picture: rows from the top, with no padding, little-endian."""
+
+    stamp_ns: int
+    frame_id: str
+    width: int
+    height: int
+    pixel_format: PixelFormat
+    data: bytes
+
+    @property
+    def step(self) -> int:
+        """The size of one row in bytes."""
+        return self.width * self.pixel_format.pixel_bytes
 
 
 # ROS has no names for the half floats, and its 32-bit integers are signed.

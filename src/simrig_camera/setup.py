@@ -1,0 +1,23 @@
+from setuptools import find_packages, setup
+
+PACKAGE = "simrig_camera"
+
+setup(
+    name=PACKAGE,
+    version="0.1.0",
+    description="Relays simulated and real camera feeds to ROS 2.",
+    license="Apache-2.0",
+    packages=find_packages(exclude=["test"]),
+    package_data={PACKAGE: ["py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
+        (f"share/{PACKAGE}", ["package.xml"]),
+    ],
+    extras_require={"test": ["pytest"]},
+    entry_points={
+        "console_scripts": [
+            "relay = simrig_camera.relay:main",
+            "real_camera = simrig_camera.real_camera:main",
+        ]
+    },
+)

@@ -1,0 +1,109 @@
+"""The node `relay`: one Gazebo camera as ROS image, compressed and camera_info topics."""
+
+import copy
+import math
+from collections.abc import Callable
+
+from rclpy.event_handler import PublisherEventCallbacks
+from rclpy.node import Node
+from sensor_msgs.msg import CameraInfo
+
+from simrig_camera.calibration import Calibration
+from simrig_camera.image_publisher import ImagePublisher, header_of
+from simrig_camera.rate_cap import RateCap
+from simrig_core.errors import InputError
+from simrig_gazebo.camera_feed import CameraFeed
+from simrig_gazebo.pixel_formats import Frame
+from simrig_ros import qos
+from simrig_ros.diagnostics import Warnings
+from simrig_ros.node import parameter, run_node
+
+PATIENCE = 5
+"""How many frames may come before the camera's calibration without a warning."""
+
+
+class Relay(Node):
+    """Relays the newest frame. While nobody listens, Gazebo is spared the rendering too."""
+
+    def __init__(self) -> None:
+        super().__init__("camera_relay")
+        gz_image_topic = parameter(self, "gz_image_topic", "", "The camera's topic in Gazebo.")
+        if not gz_image_topic:
+            raise InputError("parameter gz_image_topic must name a Gazebo topic")
+        self._gz_info_topic = parameter(
+            self, "gz_info_topic", _info_beside(gz_image_topic), "Its camera_info topic in Gazebo."
+        )
+        image_topic = parameter(self, "image_topic", "image_raw", "The ROS image topic.")
+        info_topic = parameter(
+            self, "info_topic", _info_beside(image_topic), "The ROS camera_info topic."
+        )
+        self._frame_id = parameter(self, "frame_id", "", "The optical frame; empty: Gazebo's.")
+        self._baseline = parameter(self, "baseline", 0.0, "Metres right of a stereo pair's first.")
+        max_rate = parameter(self, "max_rate", 0.0, "Most frames a simulated second; 0: all.")
+        if not 0 <= max_rate < math.inf:
+            raise InputError(f"parameter max_rate must be 0 (no limit) or more, not {max_rate:g}")
+
+        self._cap = RateCap(max_rate)
+        self._info: CameraInfo | None = None
+        self._distort: Callable[[Frame], Frame] | None = None
+        self._frames_without_info = 0
+        self._warnings = Warnings(self, ("dropped", "no_calibration"))
+        self._images = ImagePublisher(self, image_topic, self._follow_listeners)
+        self._info_publisher = self.create_publisher(
+            CameraInfo,
+            info_topic,
+            qos.STREAM,
+            event_callbacks=PublisherEventCallbacks(matched=self._follow_listeners),
+        )
+        self._feed = CameraFeed(gz_image_topic, self._gz_info_topic, self._relay, self._drop)
+
+    def destroy_node(self) -> None:
+        """Stop Gazebo's callbacks before the publishers that they use are gone."""
+        self._feed.close()
+        super().destroy_node()
+
+    def _follow_listeners(self, _event: object) -> None:
+        wants_info = self._info_publisher.get_subscription_count() > 0
+        self._feed.listen(wants_info or self._images.has_listeners)
+
+    def _relay(self, frame: Frame, gz_info: CameraInfo | None) -> None:
+        if not self._cap.admits(frame.stamp_ns):
+            return
+        if self._frame_id:
+            frame = frame._replace(frame_id=self._frame_id)
+        if self._info is None and gz_info is not None:
+            self._calibrate(gz_info, frame)
+        if self._info is None:
+            self._frames_without_info += 1
+            if self._frames_without_info > PATIENCE:
+                problem = f"Gazebo sends no camera_info for this camera on {self._gz_info_topic}"
+                self._warnings.warn("no_calibration", problem)
+        else:
+            self._info.header = header_of(frame)
+            self._info_publisher.publish(self._info)
+        self._images.publish(self._distort(frame) if self._distort else frame)
+
+    def _calibrate(self, gz_info: CameraInfo, frame: Frame) -> None:
+        calibration = Calibration.from_gazebo(gz_info.k, gz_info.d, gz_info.p, self._baseline)
+        if not calibration.is_as_rendered:
+            from simrig_camera.pixels import Lens
+
+            self._distort = Lens(calibration, frame).distort
+        info = copy.deepcopy(gz_info)
+        info.k, info.d, info.p = calibration
+        self._info = info
+
+    def _drop(self, error: Exception) -> None:
+        if self.context.ok():
+            self._warnings.warn("dropped", f"dropped a frame: {error}")
+
+
+def _info_beside(image_topic: str) -> str:
+    """Return the info topic that Gazebo and image_transport both expect for an image topic."""
+    folder, slash, _ = image_topic.rpartition("/")
+    return f"{folder}{slash}camera_info"
+
+
+def main() -> int:
+    """Run the relay."""
+    return run_node(Relay)
