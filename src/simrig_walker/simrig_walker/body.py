@@ -28,7 +28,7 @@ class Size(NamedTuple):
 
     def __str__(self) -> str:
         """Return the extents as people write them."""
-        return f"{self.depth:.3g} x {self.width:.3g} x {self.height:.3g} m"
+        return f"{self.depth:.4g} x {self.width:.4g} x {self.height:.4g} m"
 
 
 class Solid(NamedTuple):

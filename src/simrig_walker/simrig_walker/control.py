@@ -91,7 +91,8 @@ class Controller:
         self._heading = _Servo(
             damping=0.4 * whole.yaw_inertia / step,
             inertia=whole.yaw_inertia,
-            torque_limit=hinge_torque_limit(body),
+            # Enough to turn away from a wall that the motor presses the foot against.
+            torque_limit=3 * hinge_torque_limit(body),
             acceleration=TURN_ACCELERATION,
         )
         standing_inertia = whole.tilt_inertia + body.mass * whole.centre_height**2

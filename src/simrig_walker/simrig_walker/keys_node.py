@@ -1,0 +1,89 @@
+"""Drives the walker with the arrow keys of a terminal."""
+
+import os
+import select
+import sys
+import termios
+import time
+import tty
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from geometry_msgs.msg import Twist
+from rclpy.executors import ExternalShutdownException
+from rclpy.node import Node
+
+from simrig_core.command import run_command
+from simrig_core.errors import InputError
+from simrig_ros import qos
+from simrig_ros.node import parameter, run_node
+from simrig_walker.keys import HeldKeys, split_keys
+from simrig_walker.names import COMMAND_TOPIC
+
+PERIOD = 0.02
+HELP = "Hold the arrow keys, or w a s d, to walk and turn. Space stops, q quits."
+
+
+class KeysNode(Node):
+    """Publishes while a key is held and once more to stop, so other drivers can take turns."""
+
+    def __init__(self) -> None:
+        """Read standard input, which must deliver keys without waiting for a line's end."""
+        super().__init__("walker_keys")
+        self._speed = parameter(self, "speed", 1.0, "walking speed in m/s")
+        self._turn_rate = parameter(self, "turn_rate", 1.0, "turn rate in rad/s")
+        self._keys = HeldKeys()
+        self._unfinished = b""
+        self._was_moving = False
+        self._is_heard: bool | None = None
+        self._publisher = self.create_publisher(Twist, COMMAND_TOPIC, qos.STREAM)
+        self.create_timer(PERIOD, self._tick)
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        keys = self._read_keys()
+        for key in keys:
+            self._keys.press("stop" if key == "quit" else key, now)
+        forward, left = self._keys.direction(now)
+        if forward or left or self._was_moving:
+            command = Twist()
+            command.linear.x, command.angular.z = forward * self._speed, left * self._turn_rate
+            self._publisher.publish(command)
+        self._was_moving = bool(forward or left)
+        if "quit" in keys:
+            raise ExternalShutdownException
+
+        is_heard = self._publisher.get_subscription_count() > 0
+        if is_heard != self._is_heard:
+            print(HELP if is_heard else "Waiting for a walker (q quits).", flush=True)
+            self._is_heard = is_heard
+
+    def _read_keys(self) -> list[str]:
+        if not select.select([sys.stdin], [], [], 0)[0]:
+            return []
+        typed = os.read(sys.stdin.fileno(), 4096)
+        keys, self._unfinished = split_keys(self._unfinished + typed)
+        return keys if typed else ["quit"]
+
+
+@contextmanager
+def _unbuffered_terminal() -> Iterator[None]:
+    if not sys.stdin.isatty():
+        raise InputError(f"the keys need a terminal; from a script, publish to {COMMAND_TOPIC}")
+    settings = termios.tcgetattr(sys.stdin)
+    tty.setcbreak(sys.stdin)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):  # The terminal may have been closed.
+            termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, settings)
+
+
+def _run() -> int:
+    with _unbuffered_terminal():
+        return run_node(KeysNode)
+
+
+def main() -> int:
+    """Run until q or Ctrl-C, and leave the terminal as it was."""
+    return run_command(_run)
