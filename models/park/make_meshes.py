@@ -15,11 +15,11 @@ Face = tuple[str, Point, Point, Point]
 """A colour's name, and three corners that run anticlockwise when seen from outside."""
 
 COLOURS = {
-    "grass": (0.36, 0.55, 0.25),
-    "moss": (0.43, 0.58, 0.26),
-    "heath": (0.55, 0.60, 0.31),
-    "earth": (0.58, 0.52, 0.36),
-    "rock": (0.58, 0.57, 0.53),
+    "grass": (0.27, 0.47, 0.17),
+    "moss": (0.33, 0.49, 0.17),
+    "heath": (0.45, 0.50, 0.20),
+    "earth": (0.47, 0.40, 0.25),
+    "rock": (0.47, 0.46, 0.43),
     "bark": (0.36, 0.24, 0.15),
     "needles": (0.13, 0.38, 0.22),
     "leaves": (0.45, 0.62, 0.18),
@@ -29,7 +29,7 @@ COLOURS = {
 
 TERRAIN_SIDE = 16.0
 TERRAIN_CELLS = 32
-HILLS = ((9.5, 9.5, 1.5, 3.9), (4.5, 5.0, 0.6, 2.4), (11.5, 4.0, 0.4, 2.0))
+HILLS = ((9.5, 9.8, 1.5, 3.3), (4.4, 6.0, 0.8, 1.9), (10.0, 3.8, 0.6, 1.7))
 """Each hill's x, y, height and radius."""
 BUMP = 0.05
 
@@ -42,8 +42,10 @@ def terrain() -> Iterator[Face]:
     def point(column: int, row: int) -> Point:
         x, y = ((index + chance.uniform(-0.2, 0.2)) * cell for index in (column, row))
         hills = sum(h * math.exp(-((math.hypot(x - a, y - b) / r) ** 2)) for a, b, h, r in HILLS)
-        inland = min(min(column, row, TERRAIN_CELLS - column, TERRAIN_CELLS - row) / 6, 1)
-        return (x, y, inland * (0.15 + hills + chance.uniform(-BUMP, BUMP)) - 0.03)
+        # The outline is a square with rounded corners.
+        outwards = sum((v - TERRAIN_SIDE / 2) ** 4 for v in (x, y)) ** 0.25
+        inland = min(max((TERRAIN_SIDE / 2 - outwards) / 2, 0), 1)
+        return (x, y, inland * (0.15 + hills + chance.uniform(-BUMP, BUMP)) - 0.05)
 
     indices = range(TERRAIN_CELLS + 1)
     grid = [[point(column, row) for row in indices] for column in indices]
