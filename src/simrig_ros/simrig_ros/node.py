@@ -1,7 +1,10 @@
 """The one way to start a simrig node and to read its parameters."""
 
 import contextlib
+import os
 import signal
+import sys
+import threading
 from collections.abc import Callable
 from typing import TypeVar, cast
 
@@ -23,6 +26,7 @@ def run_node(make_node: Callable[[], Node]) -> int:
     """
 
     def spin() -> None:
+        threading.excepthook = _end_process
         rclpy.init()
         node = None
         try:
@@ -42,6 +46,13 @@ def run_node(make_node: Callable[[], Node]) -> int:
                 rclpy.try_shutdown()
 
     return run_command(spin)
+
+
+def _end_process(failure: threading.ExceptHookArgs) -> None:
+    """End a node whose helper thread has died, rather than leave it half working."""
+    if rclpy.ok():
+        sys.excepthook(failure.exc_type, failure.exc_value or BaseException(), failure.exc_traceback)
+        os._exit(1)
 
 
 def parameter(node: Node, name: str, default: T, description: str) -> T:

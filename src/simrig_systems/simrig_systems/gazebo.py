@@ -1,0 +1,22 @@
+"""Harmonic's bindings for use inside Gazebo, and conversions to and from simrig's plain values."""
+
+import importlib
+from typing import Any
+
+from simrig_core.transforms import Transform
+
+# gz.sim8 needs the maths types registered first.
+gz_math: Any = importlib.import_module("gz.math7")
+sim: Any = importlib.import_module("gz.sim8")
+
+
+def from_gz_pose(pose: Any) -> Transform:
+    """Return a Pose3d as a transform."""
+    q = pose.rot()
+    return Transform((pose.x(), pose.y(), pose.z()), (q.x(), q.y(), q.z(), q.w()))
+
+
+def to_gz_pose(transform: Transform) -> Any:
+    """Return a transform as a Pose3d."""
+    x, y, z, w = transform.rotation
+    return gz_math.Pose3d(gz_math.Vector3d(*transform.position), gz_math.Quaterniond(w, x, y, z))

@@ -1,0 +1,19 @@
+"""The private folder in which a run's systems and nodes find each other."""
+
+import hashlib
+import os
+from pathlib import Path
+
+VARIABLE = "SIMRIG_RUN_DIR"
+
+
+def system_name(kind: str, model: str) -> str:
+    """Return the name under which a model's system is known, such as `puppet of roboy`."""
+    return f"{kind} of {model}"
+
+
+def run_file(name: str, suffix: str) -> Path | None:
+    """Return the path of a system's socket or status file. None under a bare `gz sim`."""
+    folder = os.environ.get(VARIABLE)
+    # A digest, because a model's name can be anything and a socket's path at most 107 bytes.
+    return Path(folder, hashlib.sha256(name.encode()).hexdigest()[:12] + suffix) if folder else None
