@@ -17,6 +17,7 @@ setup(
     entry_points={
         "console_scripts": [
             "topic_bridge = simrig_gazebo.bridge.node:main",
+            "world = simrig_gazebo.world_node:main",
         ]
     },
 )

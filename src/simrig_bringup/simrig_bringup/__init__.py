@@ -1,0 +1,3 @@
+"""Scenarios, launch files and the simrig command."""
+
+__all__: list[str] = []

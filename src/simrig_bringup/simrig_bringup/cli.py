@@ -1,0 +1,40 @@
+"""The simrig command: it only picks the module that does the work."""
+
+import importlib
+import sys
+
+from simrig_core.command import run_command
+from simrig_core.errors import InputError, unknown_choice
+
+# Each module has `main(argv) -> int`, and is imported only when it is asked for.
+COMMANDS = {
+    "up": ("simrig_bringup.up", "run a scenario or a model file"),
+    "pose": ("simrig_puppet.pose_command", "pose the running robot, or list its joints"),
+    "doctor": ("simrig_bringup.doctor", "say what is installed, and how to mend what is missing"),
+    "test": ("simrig_bringup.checks", "run lint, type checks and all tests"),
+    "bench": ("simrig_bringup.bench", "run the benchmarks, each beside its baseline"),
+}
+
+
+def usage() -> str:
+    """Return the list of commands."""
+    rows = {name: summary for name, (_, summary) in COMMANDS.items()}
+    rows["exec"] = "run any command with the environment and the workspace sourced"
+    lines = (f"  {name:<9}{summary}" for name, summary in rows.items())
+    return "\n".join(["usage: simrig COMMAND [--help] ...", "", *lines])
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv or argv[0] in ("-h", "--help", "help"):
+        print(usage())
+        return 0
+    if argv[0] == "exec":
+        raise InputError("exec belongs to the ./simrig script: ./simrig exec COMMAND ...")
+    if argv[0] not in COMMANDS:
+        raise unknown_choice("command", argv[0], [*COMMANDS, "exec"])
+    return int(importlib.import_module(COMMANDS[argv[0]][0]).main(argv[1:]))
+
+
+def main() -> int:
+    """Run the command that the arguments name."""
+    return run_command(lambda: _dispatch(sys.argv[1:]))

@@ -1,0 +1,57 @@
+"""The front end for `ros2 launch`: a scenario's plan as launch actions."""
+
+import atexit
+from contextlib import ExitStack
+from typing import Any
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch.substitutions import TextSubstitution
+
+from simrig_bringup.lifetime import failure, planned_run
+from simrig_bringup.plan import Plan, Process
+from simrig_bringup.scenario import load_scenario
+from simrig_bringup.tether import tethered
+
+
+def scenario_launch_description(name_or_file: str) -> LaunchDescription:
+    """Return the launch description of a shipped scenario, or of a scenario file."""
+    scenario = load_scenario(name_or_file)
+    declared = {}
+    for argument in scenario.arguments:
+        declared[argument.name] = (scenario.defaults[argument.name].content, argument.description)
+        declared |= dict.fromkeys(argument.aliases, ("", f"the same as {argument.name}"))
+
+    def start(context: LaunchContext) -> list[Any]:
+        values = context.launch_configurations
+        given = {name: values[name] for name in declared if values[name] != declared[name][0]}
+        # The folder must outlast every process, and launch has no event for that moment.
+        stack = ExitStack()
+        atexit.register(stack.close)
+        plan = stack.enter_context(planned_run(scenario, given))
+        return [_action(plan, process) for process in plan.processes]
+
+    declarations = [
+        DeclareLaunchArgument(name, default_value=default, description=description)
+        for name, (default, description) in declared.items()
+    ]
+    return LaunchDescription([*declarations, OpaqueFunction(function=start)])
+
+
+def _action(plan: Plan, process: Process) -> Any:
+    def on_exit(event: Any, context: LaunchContext) -> Any:
+        if context.is_shutdown:
+            return None
+        # An exception is the one way to make `ros2 launch` exit non-zero.
+        if error := failure(process, event.returncode):
+            raise error
+        return Shutdown(reason=f"{process.name} finished")
+
+    return ExecuteProcess(
+        cmd=[TextSubstitution(text=word) for word in tethered(process.command)],
+        name=process.name.replace("/", "."),
+        additional_env=plan.environment,
+        output="screen",
+        output_format="{line}" if process.is_monitor else "[{this.process_description.final_name}] {line}",
+        on_exit=on_exit,
+    )

@@ -1,0 +1,49 @@
+"""What both front ends do round a run: its private folder, its claim, and naming a failure."""
+
+import os
+import shutil
+import signal
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from simrig_bringup.plan import Plan, Process
+from simrig_bringup.scenario import Scenario
+from simrig_core.claims import claim
+from simrig_core.errors import SimrigError
+
+_LONGEST_PARENT = 60
+"""Bytes; leaves room for a socket's name within the 107 that its path may have."""
+
+
+@contextmanager
+def planned_run(scenario: Scenario, given: Mapping[str, str]) -> Iterator[Plan]:
+    """Yield the plan, with its files in a private folder that is removed afterwards."""
+    parent = tempfile.gettempdir()
+    is_usable = len(os.fsencode(parent)) <= _LONGEST_PARENT and parent.split() == [parent]
+    with ExitStack() as stack:
+        run_dir = Path(tempfile.mkdtemp(prefix="simrig-", dir=parent if is_usable else "/tmp"))
+        stack.callback(shutil.rmtree, run_dir, ignore_errors=True)
+        plan = scenario.plan(given, run_dir)
+        if any(process.side == "sim" for process in plan.processes):
+            partition = {**os.environ, **plan.environment}.get("GZ_PARTITION")
+            holder = claim(f"partition {partition or os.getuid()}")
+            if holder is None:
+                raise SimrigError(
+                    "another simrig is running in this Gazebo partition. Stop it, or give this one "
+                    "its own ROS_DOMAIN_ID (and GZ_PARTITION, if you set that)"
+                )
+            stack.enter_context(holder)
+        yield plan
+
+
+def failure(process: Process, status: int) -> SimrigError | None:
+    """Return the error that a process's end means for the run, or None for a clean end."""
+    if status == 0 and process.may_finish:
+        return None
+    how = f"exited with status {status}"
+    if status < 0:
+        how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+    hint = f"; {process.hint}" if process.hint and status not in (0, -signal.SIGKILL) else ""
+    return SimrigError(f"process '{process.name}' {how}{hint}")

@@ -1,0 +1,90 @@
+"""The node that prints `ready` once every part of a run works, and ends it after `duration`."""
+
+import importlib
+import socket
+import time
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from std_msgs.msg import String
+
+from simrig_core.errors import SimrigError
+from simrig_ros import qos
+from simrig_ros.node import parameter, run_node
+
+FIRST_REPORT = 20.0
+GIVE_UP = 180.0
+"""Wall-clock seconds."""
+
+
+class Monitor(Node):
+    """Each wait is `message TOPIC`, `subscriber TOPIC`, `service NAME` or `port HOST:PORT`."""
+
+    def __init__(self) -> None:
+        super().__init__("monitor")
+        none: list[str] = []
+        self._pending = parameter(self, "waits", none, "conditions of being ready")
+        self._ready_line = parameter(self, "ready_line", "ready", "printed once they hold")
+        self._duration = parameter(self, "duration", 0.0, "seconds to run after that; 0: for ever")
+        if scenario := parameter(self, "scenario", "", "JSON for the viewer"):
+            self.create_publisher(String, "/sim/scenario", qos.LATCHED).publish(
+                String(data=scenario)
+            )
+        self._listening: dict[str, Any] = {}
+        self._heard: set[str] = set()
+        self._started = time.monotonic()
+        self._report_at = FIRST_REPORT
+        self._timer = self.create_timer(0.05, self._check)
+
+    def _check(self) -> None:
+        self._pending = [wait for wait in self._pending if not self._holds(*wait.split(" ", 1))]
+        waited = time.monotonic() - self._started
+        if not self._pending:
+            self.destroy_timer(self._timer)
+            print(self._ready_line, flush=True)
+            if self._duration:
+                self.create_timer(self._duration, self._finish)
+        elif waited > GIVE_UP:
+            raise SimrigError(f"not ready after {GIVE_UP:g} s: no {', no '.join(self._pending)}")
+        elif waited > self._report_at:
+            self._report_at *= 2
+            self.get_logger().info(f"still waiting for: {', '.join(self._pending)}")
+
+    def _finish(self) -> None:
+        raise SystemExit(0)
+
+    def _holds(self, kind: str, name: str) -> bool:
+        if kind == "message":
+            return self._has_message(name)
+        if kind == "subscriber":
+            return bool(self.count_subscribers(name))
+        if kind == "service":
+            return bool(self.count_services(name))
+        host, _, port = name.rpartition(":")
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=1).close()
+        except OSError:
+            return False
+        return True
+
+    def _has_message(self, topic: str) -> bool:
+        if topic in self._heard:
+            self.destroy_subscription(self._listening.pop(topic))
+            return True
+        if topic not in self._listening and (found := self.get_publishers_info_by_topic(topic)):
+            package, _, name = found[0].topic_type.split("/")
+            offered = found[0].qos_profile
+            self._listening[topic] = self.create_subscription(
+                getattr(importlib.import_module(f"{package}.msg"), name),
+                topic,
+                lambda _: self._heard.add(topic),
+                QoSProfile(depth=1, reliability=offered.reliability, durability=offered.durability),
+                raw=True,
+            )
+        return False
+
+
+def main() -> int:
+    """Run the node."""
+    return run_node(Monitor)

@@ -1,0 +1,33 @@
+"""Which machines, and which other runs, a run can hear."""
+
+import ipaddress
+import os
+import socket
+
+from simrig_core.yaml_reader import Value
+
+
+def environment(network: Value, role: str) -> dict[str, str]:
+    """Return the variables that keep DDS and gz-transport on loopback, or take them off it."""
+    if network.is_null:
+        variables = {"GZ_IP": "127.0.0.1", "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    else:
+        variables = {"GZ_IP": _own_address(network), "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
+
+    # Gazebo's default partition is host:user. Two machines would not share it, and two runs in
+    # different ROS domains would.
+    domain = os.environ.get("ROS_DOMAIN_ID") or "0"
+    if not os.environ.get("GZ_PARTITION") and (domain != "0" or role != "all"):
+        variables["GZ_PARTITION"] = f"simrig-{domain}"
+    return variables
+
+
+def _own_address(network: Value) -> str:
+    try:
+        address = str(ipaddress.IPv4Address(network.text()))
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.bind((address, 0))
+    except (ValueError, OSError):
+        problem = f"network must be an IPv4 address of this machine, not {network.text()!r}"
+        raise network.error(problem) from None
+    return address

@@ -1,0 +1,26 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>simrig_puppet</name>
+  <version>0.1.0</version>
+  <description>Holds any model at a commanded pose.</description>
+  <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>roboy_communication_middleware</exec_depend>
+  <exec_depend>roboy_communication_simulation</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>simrig_core</exec_depend>
+  <exec_depend>simrig_ros</exec_depend>
+  <exec_depend>simrig_systems</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>trajectory_msgs</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,3 @@
+"""Holds any model at a commanded pose."""
+
+__all__: list[str] = []

@@ -1,0 +1,24 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>simrig_tests</name>
+  <version>0.1.0</version>
+  <description>Whole-system tests, with real Gazebo, DDS and a browser.</description>
+  <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>python3-psutil</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
+  <exec_depend>simrig_bringup</exec_depend>
+  <exec_depend>simrig_core</exec_depend>
+  <exec_depend>simrig_msgs</exec_depend>
+  <exec_depend>simrig_ros</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
