@@ -12,7 +12,9 @@
   <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>simrig_camera</exec_depend>
   <exec_depend>simrig_core</exec_depend>
+  <exec_depend>simrig_dance</exec_depend>
   <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>

@@ -9,6 +9,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from simrig_camera.cdr import image_cdr
+from simrig_camera.topics import compressed_beside
 from simrig_core.errors import InputError
 from simrig_gazebo.pixel_formats import Frame
 from simrig_ros import qos
@@ -35,7 +36,7 @@ class ImagePublisher:
         self._plain = node.create_publisher(Image, topic, qos.NEWEST, event_callbacks=events)
         self._compressed = node.create_publisher(
             CompressedImage,
-            f"{self._plain.topic_name}/compressed",
+            compressed_beside(self._plain.topic_name),
             qos.NEWEST,
             event_callbacks=events,
         )

@@ -4,6 +4,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from simrig_camera.image_publisher import ImagePublisher
+from simrig_camera.topics import REAL_CAMERA_TOPIC
 from simrig_camera.video_source import VideoSource
 from simrig_gazebo.pixel_formats import Frame, format_of_encoding
 from simrig_ros.node import parameter, run_node
@@ -17,7 +18,7 @@ class RealCamera(Node):
     def __init__(self) -> None:
         super().__init__("real_camera")
         source = parameter(self, "source", "/dev/video0", "A camera device or a video file.")
-        topic = parameter(self, "image_topic", "/zed/rgb/image_raw_color", "The image topic.")
+        topic = parameter(self, "image_topic", REAL_CAMERA_TOPIC, "The image topic.")
         self._frame_id = parameter(self, "frame_id", "real_camera", "The frame in the headers.")
         self._source = VideoSource(source)
         self._images = ImagePublisher(self, topic)

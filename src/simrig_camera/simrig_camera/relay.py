@@ -11,6 +11,7 @@ from sensor_msgs.msg import CameraInfo
 from simrig_camera.calibration import Calibration
 from simrig_camera.image_publisher import ImagePublisher, header_of
 from simrig_camera.rate_cap import RateCap
+from simrig_camera.topics import info_beside
 from simrig_core.errors import InputError
 from simrig_gazebo.camera_feed import CameraFeed
 from simrig_gazebo.pixel_formats import Frame
@@ -31,11 +32,11 @@ class Relay(Node):
         if not gz_image_topic:
             raise InputError("parameter gz_image_topic must name a Gazebo topic")
         self._gz_info_topic = parameter(
-            self, "gz_info_topic", _info_beside(gz_image_topic), "Its camera_info topic in Gazebo."
+            self, "gz_info_topic", info_beside(gz_image_topic), "Its camera_info topic in Gazebo."
         )
         image_topic = parameter(self, "image_topic", "image_raw", "The ROS image topic.")
         info_topic = parameter(
-            self, "info_topic", _info_beside(image_topic), "The ROS camera_info topic."
+            self, "info_topic", info_beside(image_topic), "The ROS camera_info topic."
         )
         self._frame_id = parameter(self, "frame_id", "", "The optical frame; empty: Gazebo's.")
         self._baseline = parameter(self, "baseline", 0.0, "Metres right of a stereo pair's first.")
@@ -96,12 +97,6 @@ class Relay(Node):
     def _drop(self, error: Exception) -> None:
         if self.context.ok():
             self._warnings.warn("dropped", f"dropped a frame: {error}")
-
-
-def _info_beside(image_topic: str) -> str:
-    """Return the info topic that Gazebo and image_transport both expect for an image topic."""
-    folder, slash, _ = image_topic.rpartition("/")
-    return f"{folder}{slash}camera_info"
 
 
 def main() -> int:

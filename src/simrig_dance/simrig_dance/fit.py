@@ -1,0 +1,63 @@
+"""Checks that a robot can do a dance."""
+
+import math
+from collections.abc import Iterable
+from typing import Protocol
+
+from simrig_core.errors import Faults, InputError, unknown_choice
+from simrig_dance.dance import Dance
+
+_ROUNDING = 1e-3
+"""Models give their limits rounded: 1.57 must still allow 90 degrees."""
+
+
+class DancingJoint(Protocol):
+    """A joint that takes commands."""
+
+    @property
+    def name(self) -> str:
+        """Its name in the model."""
+
+    @property
+    def type(self) -> str:
+        """`revolute`, `continuous` or `prismatic`."""
+
+    @property
+    def lower(self) -> float:
+        """Its least position, in radians or metres."""
+
+    @property
+    def upper(self) -> float:
+        """Its greatest position."""
+
+
+def check_joints(dance: Dance, joints: Iterable[DancingJoint]) -> None:
+    """Raise InputError if a track names no joint, or gives degrees to one that slides."""
+    types = {joint.name: joint.type for joint in joints}
+    faults = Faults()
+    for name, track in dance.tracks.items():
+        if name not in types:
+            faults.add(unknown_choice("joint", name, types, track.place))
+        elif dance.in_degrees and types[name] == "prismatic":
+            problem = f"{name} slides, so it takes metres: write the dance with units: radians"
+            faults.add(InputError(problem, track.place))
+    faults.raise_any()
+
+
+def check_limits(dance: Dance, joints: Iterable[DancingJoint]) -> None:
+    """Raise InputError if a keyframe lies past its joint's limits."""
+    scale, unit = (180 / math.pi, "degrees") if dance.in_degrees else (1.0, "radians")
+    faults = Faults()
+    for joint in joints:
+        if not (track := dance.tracks.get(joint.name)):
+            continue
+        for time, position in zip(track.times, track.positions, strict=True):
+            if not joint.lower - _ROUNDING <= position <= joint.upper + _ROUNDING:
+                problem = (
+                    f"{joint.name} is at {position * scale:g} at {time:g} s, but its limits are"
+                    f" {joint.lower * scale:.4g} to {joint.upper * scale:.4g}"
+                    f" {'metres' if joint.type == 'prismatic' else unit}"
+                )
+                faults.add(InputError(problem, track.place))
+                break
+    faults.raise_any()
