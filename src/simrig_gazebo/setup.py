@@ -8,7 +8,7 @@ setup(
     description="Nodes that talk to Gazebo: world control, topic bridge, state publisher and scene.",
     license="Apache-2.0",
     packages=find_packages(exclude=["test"]),
-    package_data={PACKAGE: ["py.typed"]},
+    package_data={PACKAGE: ["py.typed", "large_messages.xml"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),

@@ -6,6 +6,7 @@ from rclpy.node import Node
 from simrig_camera.image_publisher import ImagePublisher
 from simrig_camera.topics import REAL_CAMERA_TOPIC
 from simrig_camera.video_source import VideoSource
+from simrig_gazebo.large_messages import make_room_for_large_messages
 from simrig_gazebo.pixel_formats import Frame, format_of_encoding
 from simrig_ros.node import parameter, run_node
 
@@ -42,4 +43,5 @@ class RealCamera(Node):
 
 def main() -> int:
     """Run the node."""
+    make_room_for_large_messages()
     return run_node(RealCamera)

@@ -14,6 +14,7 @@ from simrig_camera.rate_cap import RateCap
 from simrig_camera.topics import info_beside
 from simrig_core.errors import InputError
 from simrig_gazebo.camera_feed import CameraFeed
+from simrig_gazebo.large_messages import make_room_for_large_messages
 from simrig_gazebo.pixel_formats import Frame
 from simrig_ros import qos
 from simrig_ros.diagnostics import Warnings
@@ -101,4 +102,5 @@ class Relay(Node):
 
 def main() -> int:
     """Run the relay."""
+    make_room_for_large_messages()
     return run_node(Relay)
