@@ -14,5 +14,10 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": []},
+    entry_points={
+        "console_scripts": [
+            "keys = simrig_walker.keys_node:main",
+            "walker = simrig_walker.node:main",
+        ]
+    },
 )

@@ -1,4 +1,4 @@
-"""Runs many walkers side by side in the park, each on a script, and returns what they did.
+"""Runs many walkers side by side, each on a script, and returns what they did.
 
 The scripts run in simulated time, so the outcome does not depend on the machine's load.
 """
@@ -8,11 +8,12 @@ import math
 import os
 import subprocess
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import numpy as np
 
-from simrig_core.xml_reader import add_element, read_xml, xml_text
+from simrig_bringup.installed import shipped
+from simrig_bringup.world import World, python_system
+from simrig_core.xml_reader import add_element, xml_text
 from simrig_walker.body import DEFAULT_MASS, Body, Size
 from simrig_walker.figure import FIGURE_SIZE
 from simrig_walker.model import walker_sdf
@@ -51,40 +52,31 @@ class Trace:
         return np.linalg.norm(self.position - self.position[0], axis=1).max()
 
 
-def run_trials(trials, seconds, folder, *, share, step=None):
-    """Simulate named trials in the walker's world, and return a Trace for each name."""
-    root = read_xml(share / "worlds" / "walker.world")
-    world = root.find("world")
-    world.find("physics/real_time_factor").text = "0"
-    step_size = world.find("physics/max_step_size")
-    step_size.text = str(step or step_size.text)
-    add_element(world, "plugin", filename="gz-sim-physics-system", name="gz::sim::systems::Physics")
-    loader = add_element(
-        world,
-        "plugin",
-        filename="gz-sim-python-system-loader-system",
-        name="gz::sim::systems::PythonSystemLoader",
-    )
-    add_element(loader, "module_name", "simrig_tests.walker_trials_system")
-    add_element(loader, "folder", str(folder))
+def run_trials(trials, seconds, folder, world_file=None):
+    """Simulate named trials, by default in the park, and return a Trace for each name."""
+    world = World.read(world_file or shipped("worlds", "walker.world"))
+    world.set_real_time_factor(0)
     for name, trial in trials.items():
-        model = walker_sdf(Body.fitting(trial.size, trial.mass), []).find("model")
+        body = Body.fitting(trial.size, trial.mass)
+        [model] = walker_sdf(body, [])
         model.set("name", name)
         add_element(model, "pose", (*trial.start, 0, 0, 0, 0)[:6])
-        world.append(model)
-    (folder / "trials.world").write_text(xml_text(root))
-    script = {"seconds": seconds, "trials": {name: asdict(t) for name, t in trials.items()}}
-    (folder / "trials.json").write_text(json.dumps(script))
+        script = {**asdict(trial), "seconds": seconds, "output": str(folder / f"{name}.json")}
+        plugin = python_system("simrig_tests.walker_trials_system")
+        for setting, value in {**asdict(body), "trial": json.dumps(script)}.items():
+            add_element(plugin, setting, value)
+        model.append(plugin)
+        world.add_model(model)
+    (folder / "trials.world").write_text(xml_text(world.root))
 
-    steps = round(seconds / float(step_size.text)) + 1
+    steps = round(seconds / float(world.element.findtext("physics/max_step_size", "0.001"))) + 1
     run = subprocess.run(
         ["gz", "sim", "-s", "-r", "--iterations", str(steps), str(folder / "trials.world")],
         env=os.environ
-        | {"GZ_SIM_RESOURCE_PATH": str(share / "models"), "GZ_PARTITION": f"trials{os.getpid()}"},
+        | {"GZ_SIM_RESOURCE_PATH": str(shipped("models")), "GZ_PARTITION": f"trials{os.getpid()}"},
         capture_output=True,
         text=True,
         check=True,
     )
     assert "[Err]" not in run.stdout + run.stderr, run.stdout + run.stderr
-    traces = json.loads(Path(folder, "traces.json").read_text())
-    return {name: Trace(rows) for name, rows in traces.items()}
+    return {name: Trace(json.loads((folder / f"{name}.json").read_text())) for name in trials}

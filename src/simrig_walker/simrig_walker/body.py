@@ -30,6 +30,20 @@ class Size(NamedTuple):
         """Return the extents as people write them."""
         return f"{self.depth:.4g} x {self.width:.4g} x {self.height:.4g} m"
 
+    def check(self) -> None:
+        """Raise InputError if no walker could have this size."""
+        if not HEIGHT_RANGE[0] <= self.height <= HEIGHT_RANGE[1]:
+            raise InputError(
+                f"a walker must be {HEIGHT_RANGE[0]:g} to {HEIGHT_RANGE[1]:g} m tall, "
+                f"and this one measures {self}"
+            )
+        least = self.height / MOST_SLENDER
+        if not (self.depth >= least and self.width >= least):
+            raise InputError(
+                f"a walker of {self} is too thin to stand on its foot: "
+                f"its depth and width must be at least {least:.3g} m"
+            )
+
 
 class Solid(NamedTuple):
     """A part that is symmetric about the vertical, with inertias about its centre in kg m^2."""
@@ -55,18 +69,10 @@ class Body:
         A box that is too squat for its foot and a capsule gets two smaller balls, one on the other.
         """
         if not MASS_RANGE[0] <= mass <= MASS_RANGE[1]:
-            raise InputError(f"mass must be {MASS_RANGE[0]:g} to {MASS_RANGE[1]:g} kg, not {mass:g}")
-        if not HEIGHT_RANGE[0] <= size.height <= HEIGHT_RANGE[1]:
             raise InputError(
-                f"a walker must be {HEIGHT_RANGE[0]:g} to {HEIGHT_RANGE[1]:g} m tall, "
-                f"and this one measures {size}"
+                f"mass must be {MASS_RANGE[0]:g} to {MASS_RANGE[1]:g} kg, not {mass:g}"
             )
-        least = size.height / MOST_SLENDER
-        if not (size.depth >= least and size.width >= least):
-            raise InputError(
-                f"a walker of {size} is too thin to stand on its foot: "
-                f"its depth and width must be at least {least:.3g} m"
-            )
+        size.check()
         return cls(min(size.depth / 2, size.width / 2, size.height / 4), size.height, mass)
 
     @property

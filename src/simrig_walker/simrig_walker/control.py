@@ -44,7 +44,8 @@ def upright_torque_limit(body: Body) -> float:
     return body.mass * _GRAVITY * body.height
 
 
-def _clamp(value: float, limit: float) -> float:
+def clamp(value: float, limit: float) -> float:
+    """Return the value, held within plus and minus the limit."""
     return limit if value > limit else -limit if value < -limit else value
 
 
@@ -65,9 +66,9 @@ class _Servo:
         """Return the torque for one step, given the angle turned during the last one."""
         # The target never leads by more than full torque needs: nothing winds up at a wall.
         limit = self._torque_limit
-        self._lag = _clamp(self._lag + self._rate * step - turned, limit / self._stiffness)
-        self._rate += _clamp(wanted_rate - self._rate, self._acceleration * step)
-        return _clamp(self._stiffness * self._lag + self._damping * (self._rate - rate), limit)
+        self._lag = clamp(self._lag + self._rate * step - turned, limit / self._stiffness)
+        self._rate += clamp(wanted_rate - self._rate, self._acceleration * step)
+        return clamp(self._stiffness * self._lag + self._damping * (self._rate - rate), limit)
 
 
 class Controller:

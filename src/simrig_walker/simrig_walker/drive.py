@@ -3,25 +3,23 @@
 import math
 from typing import Any
 
-from gz.math7 import Vector3d
-from gz.sim8 import Joint, Link, Model
-
 from simrig_core.transforms import Transform, Vector, conjugate, rotate
+from simrig_systems.gazebo import from_gz_pose, gz_math, sim
 from simrig_walker.body import Body
 from simrig_walker.control import COMMAND_TIMEOUT, Controller
 from simrig_walker.names import HINGE, TORSO
 
-_NO_FORCE = Vector3d()
+_NO_FORCE = gz_math.Vector3d()
 
 
 class Drive:
     """One walker, from the start of the simulation or a reset until the next reset."""
 
-    def __init__(self, ecm: Any, model: int, body: Body) -> None:
+    def __init__(self, ecm: Any, model: Any, body: Body) -> None:
         """Ask the physics engine to report the model's motion."""
         self._body = body
-        self._torso = Link(Model(model).link_by_name(ecm, TORSO))
-        self._hinge = Joint(Model(model).joint_by_name(ecm, HINGE))
+        self._torso = sim.Link(model.link_by_name(ecm, TORSO))
+        self._hinge = sim.Joint(model.joint_by_name(ecm, HINGE))
         self._torso.enable_velocity_checks(ecm, True)
         self._hinge.enable_position_check(ecm, True)
         self._hinge.enable_velocity_check(ecm, True)
@@ -49,7 +47,7 @@ class Drive:
             *self.hinge_state(ecm),
         )
         self._hinge.set_force(ecm, [hinge_torque])
-        self._torso.add_world_wrench(ecm, _NO_FORCE, Vector3d(*torque))
+        self._torso.add_world_wrench(ecm, _NO_FORCE, gz_math.Vector3d(*torque))
 
     def hinge_state(self, ecm: Any) -> tuple[float, float]:
         """Return the hinge's angle and rate, which Gazebo leaves empty until its first step."""
@@ -58,14 +56,12 @@ class Drive:
 
     def motion(self, ecm: Any) -> tuple[Transform, Vector, Vector]:
         """Return the torso's pose in the world, and its linear and angular velocity in itself."""
-        pose = self._torso.world_pose(ecm)
-        q = pose.rot()
-        rotation = (q.x(), q.y(), q.z(), q.w())
+        pose = from_gz_pose(self._torso.world_pose(ecm))
         linear, angular = (
-            rotate(conjugate(rotation), (v.x(), v.y(), v.z()))
+            rotate(conjugate(pose.rotation), (v.x(), v.y(), v.z()))
             for v in (
                 self._torso.world_linear_velocity(ecm),
                 self._torso.world_angular_velocity(ecm),
             )
         )
-        return Transform((pose.x(), pose.y(), pose.z()), rotation), linear, angular
+        return pose, linear, angular

@@ -20,7 +20,7 @@ _KEY = re.compile(rb"\x1b[\[O][0-9;]*(?P<final>[@-~])|(?P<partial>\x1b(?:[\[O][0
 
 def split_keys(typed: bytes) -> tuple[list[str], bytes]:
     """Return the known keys in a terminal's input, and an unfinished escape sequence at its end."""
-    keys = []
+    keys: list[str] = []
     for match in _KEY.finditer(typed):
         if match["partial"]:
             return keys, match[0]

@@ -1,5 +1,6 @@
 """Drives the walker with the arrow keys of a terminal."""
 
+import argparse
 import os
 import select
 import sys
@@ -12,11 +13,13 @@ from contextlib import contextmanager, suppress
 from geometry_msgs.msg import Twist
 from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
+from rclpy.utilities import remove_ros_args
 
 from simrig_core.command import run_command
 from simrig_core.errors import InputError
+from simrig_core.values import parse_number
 from simrig_ros import qos
-from simrig_ros.node import parameter, run_node
+from simrig_ros.node import run_node
 from simrig_walker.keys import HeldKeys, split_keys
 from simrig_walker.names import COMMAND_TOPIC
 
@@ -27,11 +30,10 @@ HELP = "Hold the arrow keys, or w a s d, to walk and turn. Space stops, q quits.
 class KeysNode(Node):
     """Publishes while a key is held and once more to stop, so other drivers can take turns."""
 
-    def __init__(self) -> None:
+    def __init__(self, speed: float, turn_rate: float) -> None:
         """Read standard input, which must deliver keys without waiting for a line's end."""
         super().__init__("walker_keys")
-        self._speed = parameter(self, "speed", 1.0, "walking speed in m/s")
-        self._turn_rate = parameter(self, "turn_rate", 1.0, "turn rate in rad/s")
+        self._speed, self._turn_rate = speed, turn_rate
         self._keys = HeldKeys()
         self._unfinished = b""
         self._was_moving = False
@@ -79,11 +81,17 @@ def _unbuffered_terminal() -> Iterator[None]:
             termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, settings)
 
 
-def _run() -> int:
+def _run(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="simrig keys", description=f"{__doc__} {HELP}")
+    parser.add_argument("--speed", default="1", help="in m/s (default: 1)")
+    parser.add_argument("--turn-rate", default="1", help="in rad/s (default: 1)")
+    options = parser.parse_args(remove_ros_args(argv))
+    speed = parse_number(options.speed, "--speed")
+    turn_rate = parse_number(options.turn_rate, "--turn-rate")
     with _unbuffered_terminal():
-        return run_node(KeysNode)
+        return run_node(lambda: KeysNode(speed, turn_rate))
 
 
-def main() -> int:
+def main(argv: list[str] | None = None) -> int:
     """Run until q or Ctrl-C, and leave the terminal as it was."""
-    return run_command(_run)
+    return run_command(lambda: _run(sys.argv[1:] if argv is None else argv))

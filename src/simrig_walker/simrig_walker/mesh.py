@@ -31,6 +31,7 @@ _WALKER_FROM_MESH = {
     "y": ((0, 0, 1), (1, 0, 0), (0, 1, 0)),  # Facing +z, as glTF has it.
     "x": ((0, 1, 0), (0, 0, 1), (1, 0, 0)),
 }
+UP_AXES = tuple(_WALKER_FROM_MESH)
 
 
 class StandingMesh(NamedTuple):
@@ -64,8 +65,8 @@ def read_mesh(
     """
     if not scale > 0:
         raise InputError(f"scale must be above 0, not {scale:g}")
-    if up is not None and up not in _WALKER_FROM_MESH:
-        raise unknown_choice("up axis", up, _WALKER_FROM_MESH)
+    if up is not None and up not in UP_AXES:
+        raise unknown_choice("up axis", up, UP_AXES)
     parts, unit, stated_up = _load(path)
     matrix = trimesh.transformations.rotation_matrix(-facing, (0, 0, 1))
     matrix[:3, :3] = matrix[:3, :3] @ _WALKER_FROM_MESH[up or stated_up] * scale * unit
@@ -100,7 +101,7 @@ def _load(path: Path) -> tuple[list[trimesh.Trimesh], float, str]:
 
     try:
         scene: Any = trimesh.load(
-            io.BytesIO(content), kind, FilePathResolver(path), force="scene", process=False
+            io.BytesIO(content), kind, FilePathResolver(str(path)), force="scene", process=False
         )
         meshes = [m for m in scene.dump() if isinstance(m, trimesh.Trimesh) and len(m.faces)]
         parts = [_plain(mesh, f"part_{index}") for index, mesh in enumerate(meshes)]

@@ -4,6 +4,7 @@ MODEL = "walker"
 TORSO = "base_link"
 FOOT = "foot"
 HINGE = "hinge"
+SYSTEM_KIND = "drive"
 
 COMMAND_TOPIC = "/walker/cmd_vel"
 ODOMETRY_TOPIC = "/walker/odom"

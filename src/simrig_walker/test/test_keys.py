@@ -12,7 +12,9 @@ def held(*presses):
     return keys
 
 
-@pytest.mark.parametrize("typed", [b"\x1b[A\x1b[B\x1b[D\x1b[C", b"\x1bOA\x1bOB\x1bOD\x1bOC", b"wsAd"])
+@pytest.mark.parametrize(
+    "typed", [b"\x1b[A\x1b[B\x1b[D\x1b[C", b"\x1bOA\x1bOB\x1bOD\x1bOC", b"wsAd"]
+)
 def test_arrows_in_both_terminal_modes_and_letters_are_read(typed):
     assert split_keys(typed) == (["up", "down", "left", "right"], b"")
 
@@ -22,7 +24,9 @@ def test_other_keys_are_ignored_even_if_their_sequence_ends_in_a_known_letter():
 
 
 @settings(derandomize=True, database=None)
-@given(st.lists(st.sampled_from([b"\x1b[A", b"\x1b[1;5D", b"\x1bOQ", b" ", b"q"])), st.integers(0, 40))
+@given(
+    st.lists(st.sampled_from([b"\x1b[A", b"\x1b[1;5D", b"\x1bOQ", b" ", b"q"])), st.integers(0, 40)
+)
 def test_input_may_arrive_in_pieces(presses, cut):
     typed = b"".join(presses)
     first, unfinished = split_keys(typed[:cut])

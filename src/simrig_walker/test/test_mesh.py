@@ -38,7 +38,12 @@ def test_the_written_mesh_stands_on_the_origin_at_its_scaled_size(tmp_path, name
 
 @pytest.mark.parametrize(
     ("up", "facing", "nose"),
-    [("z", 0, (1, 0, 0)), ("y", 0, (0, 0, 1)), ("x", 0, (0, 1, 0)), ("z", -math.pi / 2, (0, -1, 0))],
+    [
+        ("z", 0, (1, 0, 0)),
+        ("y", 0, (0, 0, 1)),
+        ("x", 0, (0, 1, 0)),
+        ("z", -math.pi / 2, (0, -1, 0)),
+    ],
 )
 def test_the_up_axis_points_up_and_the_nose_forward(tmp_path, up, facing, nose):
     top, nose = np.eye(3)["xyz".index(up)], np.array(nose)
@@ -54,11 +59,15 @@ def test_gltf_is_y_up_and_its_nodes_place_its_parts(tmp_path):
     scene = trimesh.Scene()
     cube = trimesh.creation.box((0.4, 0.4, 0.4))
     for height in (0, 1):
-        scene.add_geometry(cube, transform=trimesh.transformations.translation_matrix((0, height, 0)))
+        scene.add_geometry(
+            cube, transform=trimesh.transformations.translation_matrix((0, height, 0))
+        )
     assert read_mesh(saved(tmp_path, "a.glb", scene)).size == pytest.approx((0.4, 0.4, 1.4))
 
 
-@pytest.mark.parametrize(("up", "size"), [("Z_UP", (0.04, 0.06, 0.18)), ("Y_UP", (0.18, 0.04, 0.06))])
+@pytest.mark.parametrize(
+    ("up", "size"), [("Z_UP", (0.04, 0.06, 0.18)), ("Y_UP", (0.18, 0.04, 0.06))]
+)
 def test_colladas_unit_and_up_axis_are_honoured(tmp_path, up, size):
     stated = f'<unit meter="0.1"/><up_axis>{up}</up_axis>'.encode()
     content = box().export(file_type="dae").replace(b"<up_axis>Y_UP</up_axis>", stated)
@@ -70,7 +79,9 @@ def test_colours_and_textures_are_kept(tmp_path):
     material = trimesh.visual.material.PBRMaterial
     texture = material(name="../coat", baseColorTexture=Image.new("RGB", (2, 2), (255, 0, 0)))
     painted.visual = trimesh.visual.TextureVisuals(uv=np.zeros((8, 2)), material=texture)
-    plain.visual = trimesh.visual.TextureVisuals(material=material(baseColorFactor=(0, 0, 255, 255)))
+    plain.visual = trimesh.visual.TextureVisuals(
+        material=material(baseColorFactor=(0, 0, 255, 255))
+    )
     (out := tmp_path / "out").mkdir()
     read_mesh(saved(tmp_path, "a.glb", trimesh.Scene([painted, plain]))).write(out)
     [materials], [image] = out.glob("*.mtl"), out.glob("*.png")
