@@ -1,0 +1,95 @@
+"""Giving every link an inertia that Gazebo accepts."""
+
+import math
+
+from simrig_core.transforms import Transform, Vector
+from simrig_core.xml_reader import Element, add_element
+from simrig_description.elements import (
+    attribute,
+    error_at,
+    number_in,
+    pose_of,
+    remove_all,
+    set_pose,
+    set_text,
+    text_in,
+)
+from simrig_description.report import Report
+from simrig_description.shapes import bounds_of, link_corners
+
+MOMENTS = ("ixx", "ixy", "ixz", "iyy", "iyz", "izz")
+DENSITY = 500.0
+"""Kilograms per cubic metre of a link's bounding box, which the link seldom fills."""
+FRAME_MASS = 1e-6
+"""Kilograms, for a link that only marks a frame."""
+LEAST_MASS = 0.01
+LEAST_SIDE = 0.02
+
+
+def mend_inertias(model: Element, report: Report) -> None:
+    """Estimate each inertia that is missing, zero or impossible, in a flat model."""
+    joints = model.findall("joint")
+    welds = [joint for joint in joints if joint.get("type") == "fixed"]
+    welded = {text_in(joint, end) for joint in welds for end in ("parent", "child")}
+    for link in model.iterfind("link"):
+        if link.find("inertial[@auto='true']") is None and (fault := _fault(link)):
+            _estimate(link, fault, attribute(link) in welded, report)
+
+
+def _fault(link: Element) -> str | None:
+    inertial = link.find("inertial")
+    if inertial is None:
+        return "no inertia"
+    if number_in(inertial, "mass", 1.0) <= 0:
+        return "no mass"
+    if inertial.find("inertia") is None:
+        return "a mass but no inertia"
+    defaults = (1.0, 0.0, 0.0, 1.0, 0.0, 1.0)
+    moments = [
+        number_in(inertial, f"inertia/{name}", default)
+        for name, default in zip(MOMENTS, defaults, strict=True)
+    ]
+    return None if is_possible(*moments) else "an inertia that no body can have"
+
+
+def is_possible(xx: float, xy: float, xz: float, yy: float, yz: float, zz: float) -> bool:
+    """Whether the principal moments are positive, and none exceeds the sum of the other two."""
+    half_trace = (xx + yy + zz) / 2
+    spread = half_trace * (1 + 1e-12)
+    return _is_positive(xx, xy, xz, yy, yz, zz) and _is_positive(
+        spread - xx, -xy, -xz, spread - yy, -yz, spread - zz
+    )
+
+
+def _is_positive(xx: float, xy: float, xz: float, yy: float, yz: float, zz: float) -> bool:
+    determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz)
+    return xx > 0 and xx * yy - xy * xy > 0 and determinant > 0
+
+
+def _estimate(link: Element, fault: str, is_welded: bool, report: Report) -> None:
+    """Treat the link as a uniform box round its shapes, with the mass and centre that it states."""
+    corners = link_corners(link)
+    low, high = bounds_of(corners or [(0.0, 0.0, 0.0)])
+    x, y, z = (max(upper - lower, LEAST_SIDE) for lower, upper in zip(low, high, strict=True))
+    centre: Vector = ((low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2)
+    mass = number_in(link, "inertial/mass", 0.0)
+    is_frame = is_welded and not corners and mass <= 0
+    if mass > 0:
+        centre = next(pose_of(inertial).position for inertial in link.iterfind("inertial"))
+    else:
+        mass = FRAME_MASS if is_frame else max(DENSITY * x * y * z, LEAST_MASS)
+    if not math.isfinite(mass * (x * x + y * y + z * z)):
+        raise error_at(link, f"link {attribute(link)!r} is too large to have an inertia")
+    if not is_frame:
+        report.warn(
+            link,
+            f"link {attribute(link)!r} has {fault}; estimated as a box of "
+            f"{x:.3g} x {y:.3g} x {z:.3g} m and {mass:.3g} kg",
+        )
+    remove_all(link, "inertial")
+    inertial = add_element(link, "inertial")
+    set_pose(inertial, Transform(centre))
+    add_element(inertial, "mass", mass)
+    moments = (y * y + z * z, 0, 0, x * x + z * z, 0, x * x + y * y)
+    for name, moment in zip(MOMENTS, moments, strict=True):
+        set_text(inertial, f"inertia/{name}", mass * moment / 12)

@@ -1,0 +1,140 @@
+"""Turning a `<model>` of any SDF version, with all it includes, into one flat Harmonic model."""
+
+import os
+from pathlib import Path
+
+from simrig_core.xml_reader import Element, add_element
+from simrig_description.documents import Document, Loading, read_document
+from simrig_description.elements import (
+    attribute,
+    child,
+    error_at,
+    place,
+    pose_of,
+    remove,
+    remove_all,
+    set_pose,
+    text_in,
+    unused_name,
+)
+from simrig_description.frames import flatten, frame_pose, pose_frame
+from simrig_description.materials import convert_material
+from simrig_description.uris import SEARCH_PATH_VARIABLES, is_remote
+
+MOST_INCLUDES = 2000
+DEEPEST_INCLUDE = 32
+STAND_IN_SIDE = 0.05
+FALLBACK_MODELS = {"model://Roboy_with_camera_simplified": "model://roboy"}
+
+_MAPS = ("albedo", "normal", "roughness", "metalness", "emissive", "light", "environment")
+_FILE_TAGS = ("uri", "filename", "diffuse", "normal", *(f"{kind}_map" for kind in _MAPS))
+
+
+def convert(element: Element, document: Document, loading: Loading, chain: list[Path]) -> None:
+    """Convert a model, light or actor of a document in place. `chain` led to the document."""
+    for nested in element.findall("model"):
+        convert(nested, document, loading, chain)
+    own = [part for part in element if part.tag not in ("model", "include", "plugin")]
+    for part in own:
+        for material in part.iterfind("visual/material"):
+            convert_material(material, loading)
+        resolve_files(part, loading)
+    for include in element.findall("include"):
+        if (included := load_include(include, loading, [*chain, document.path])) is None:
+            raise error_at(include, "a robot cannot include a model from the internet; download it")
+        element.replace(include, included)
+    if element.tag == "model":
+        flatten(element, document.version, loading.report)
+        for link in element.iterfind("link"):
+            _name_parts_apart(link)
+        if name := element.attrib.pop("placement_frame", ""):
+            _place_by(element, str(name), element)
+
+
+def load_include(include: Element, loading: Loading, chain: list[Path]) -> Element | None:
+    """Return the converted model, light or actor of an `<include>`, or None if it is remote."""
+    uri = text_in(child(include, "uri"), ".")
+    if is_remote(uri):
+        return None
+    loading.includes += 1
+    if loading.includes > MOST_INCLUDES:
+        raise error_at(include, f"more than {MOST_INCLUDES} includes")
+    document = read_document(_included_path(uri, include, loading), loading)
+    if any(os.path.samefile(document.path, path) for path in chain):
+        loop = " -> ".join(str(path) for path in [*chain, document.path])
+        raise error_at(include, f"a loop of includes: {loop}")
+    if len(chain) > DEEPEST_INCLUDE:
+        raise error_at(include, f"includes are nested more than {DEEPEST_INCLUDE} deep")
+    element = document.element
+    if element.tag == "world":
+        raise error_at(include, f"{uri} is a world; only a model, light or actor can be included")
+    convert(element, document, loading, chain)
+    element.set("name", text_in(include, "name") or attribute(element))
+    if include.get("merge") in ("true", "1"):
+        element.set("merge", "true")
+    for tag in ("pose", "static"):
+        if include.find(tag) is not None:
+            remove_all(element, tag)
+            element.insert(0, child(include, tag))
+    if name := text_in(include, "placement_frame"):
+        _place_by(element, name, include)
+    element.extend(include.findall("plugin"))
+    for other in include:
+        if other.tag not in ("uri", "name", "placement_frame"):
+            loading.report.warn(other, f"<{other.tag}> in an <include> is left out")
+    return element
+
+
+def _included_path(uri: str, include: Element, loading: Loading) -> Path:
+    referrer = Path(place(include).path)
+    if path := loading.resolver.find(uri, referrer):
+        return path
+    fallback = FALLBACK_MODELS.get(uri.rstrip("/"))
+    if fallback and (path := loading.resolver.find(fallback, referrer)):
+        loading.report.note(include, f"{uri} is not here; {fallback} takes its place")
+        return path
+    raise error_at(
+        child(include, "uri"),
+        f"cannot find the included {uri!r}; put it beside this file, "
+        f"or add the folder that holds it to {SEARCH_PATH_VARIABLES[0]}",
+    )
+
+
+def _place_by(model: Element, frame: str, asker: Element) -> None:
+    """Take the model's pose as that of one of its frames."""
+    base = pose_frame(model)
+    pose = set_pose(model, pose_of(model) @ frame_pose(model, frame, asker).inverse())
+    if base:
+        pose.set("relative_to", base)
+
+
+def resolve_files(root: Element, loading: Loading) -> None:
+    """Make the path of each mesh and texture absolute, and stand in for those that are missing."""
+    for element in list(root.iter(*_FILE_TAGS)):
+        uri, owner = text_in(element, "."), element.getparent()
+        if owner is None or not uri or is_remote(uri) or uri == "__default__":
+            continue
+        is_color = element.tag in ("diffuse", "normal") and owner.tag != "texture"
+        if is_color or next(element.iterancestors("plugin"), None) is not None:
+            continue
+        path = loading.resolver.find(uri, Path(place(element).path))
+        if path and path.is_file():
+            element.text = str(path)
+        elif owner.tag == "mesh":
+            loading.report.warn(element, f"cannot find the mesh {uri!r}; a small box stands in")
+            owner.clear()
+            owner.tag = "box"
+            add_element(owner, "size", [STAND_IN_SIDE] * 3)
+        elif element.tag.endswith("_map") or owner.tag == "texture":
+            loading.report.warn(element, f"cannot find the texture {uri!r}; left out")
+            remove(owner if owner.tag == "texture" else element)
+        else:
+            raise error_at(element, f"cannot find {uri!r}")
+
+
+def _name_parts_apart(link: Element) -> None:
+    """Harmonic refuses two visuals or collisions of one name, which Classic let pass."""
+    taken: set[str] = set()
+    for part in link.iterchildren("collision", "visual"):
+        part.set("name", unused_name(part.get("name") or part.tag, taken))
+        taken.add(attribute(part))

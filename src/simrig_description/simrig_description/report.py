@@ -1,0 +1,47 @@
+"""What loading a robot changed or left out, so that nothing is dropped in silence."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from simrig_core.errors import Place
+from simrig_core.xml_reader import Element
+from simrig_description.elements import place
+
+
+class Remark(NamedTuple):
+    """One line of a report. A warning says that the robot differs from what its file asks for."""
+
+    is_warning: bool
+    place: Place
+    text: str
+
+    def __str__(self) -> str:
+        return f"{'warning' if self.is_warning else 'note'}: {self.place}: {self.text}"
+
+
+class Report:
+    """Remarks in the order of their making, each once."""
+
+    def __init__(self) -> None:
+        self._remarks: dict[Remark, None] = {}
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """All of them."""
+        return list(self._remarks)
+
+    def warn(self, element: Element, text: str) -> None:
+        """Say that something is missing, replaced or left out."""
+        self._remarks[Remark(True, place(element), text)] = None
+
+    def note(self, element: Element, text: str) -> None:
+        """Say that something was converted, or kept, and works as before."""
+        self._remarks[Remark(False, place(element), text)] = None
+
+    def converted(self, plugin: Element, outcome: str, unused: Sequence[str] = ()) -> None:
+        """Say what has become of a Classic plugin, and which of its settings have no effect."""
+        rest = f"; not used: {', '.join(unused)}" if unused else ""
+        self.note(plugin, f"Classic plugin {plugin.get('filename')} {outcome}{rest}")
+
+    def __str__(self) -> str:
+        return "".join(f"{remark}\n" for remark in self._remarks)
