@@ -10,6 +10,7 @@ from simrig_core.errors import InputError, unknown_choice
 COMMANDS = {
     "up": ("simrig_bringup.up", "run a scenario or a model file"),
     "pose": ("simrig_puppet.pose_command", "pose the running robot, or list its joints"),
+    "keys": ("simrig_walker.keys_node", "drive the running walker with the arrow keys"),
     "doctor": ("simrig_bringup.doctor", "say what is installed, and how to mend what is missing"),
     "test": ("simrig_bringup.checks", "run lint, type checks and all tests"),
     "bench": ("simrig_bringup.bench", "run the benchmarks, each beside its baseline"),
