@@ -6,3 +6,4 @@ defaults:
   model: pabi
   world: pabi
   simulation_pose_topic: /roboy/pabi_pose
+  dance: default

@@ -5,7 +5,7 @@ PACKAGE = "simrig_gazebo"
 setup(
     name=PACKAGE,
     version="0.1.0",
-    description="Nodes that talk to Gazebo: world control, topic bridge, state publisher and scene.",
+    description="Gazebo for ROS: world control, topic bridge, state publisher and scene.",
     license="Apache-2.0",
     packages=find_packages(exclude=["test"]),
     package_data={PACKAGE: ["py.typed", "large_messages.xml"]},

@@ -11,6 +11,7 @@
   <exec_depend>roboy_communication_simulation</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>simrig_core</exec_depend>
+  <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>std_msgs</exec_depend>

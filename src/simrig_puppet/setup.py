@@ -14,5 +14,5 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": []},
+    entry_points={"console_scripts": ["puppet = simrig_puppet.node:main"]},
 )

@@ -15,7 +15,9 @@ def compare(what, ours, baseline, unit, *, at_least=None, at_most=None):
     is_met = (at_least is None or ratio >= at_least) and (at_most is None or ratio <= at_most)
     target = f">= {at_least:g}" if at_least is not None else f"<= {at_most:g}" if at_most else ""
     verdict = f" (target {target}: {'met' if is_met else 'MISSED'})" if target else ""
-    print(f"{what}: {ours:.4g} against {baseline:.4g} {unit}, ratio {ratio:.3g}{verdict}", flush=True)
+    print(
+        f"{what}: {ours:.4g} against {baseline:.4g} {unit}, ratio {ratio:.3g}{verdict}", flush=True
+    )
     return is_met
 
 

@@ -10,12 +10,12 @@ import threading
 
 import psutil
 from rosgraph_msgs.msg import Clock
+from simrig_msgs.srv import Step
 from std_srvs.srv import SetBool, Trigger
 
 from simrig_bringup.scenario import load_scenario
 from simrig_bringup.tether import tethered
 from simrig_core.waiting import wait_until
-from simrig_msgs.srv import Step
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
 from simrig_ros.testing import private_domain

@@ -21,7 +21,9 @@ def _run(*command: str | Path) -> bool:
 
 def _lint(workspace: Path) -> bool:
     root = checkout()
-    sources = [f"src/{p.name}/{p.name}" for p in sorted(root.glob("src/*")) if (p / p.name).is_dir()]
+    sources = [
+        f"src/{p.name}/{p.name}" for p in sorted(root.glob("src/*")) if (p / p.name).is_dir()
+    ]
     sources.append("env/build_workspace.py")
     python = (sys.executable, "-m")
     results = [

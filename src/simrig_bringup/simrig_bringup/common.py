@@ -1,12 +1,10 @@
 """What every scenario has, whatever its kind: Gazebo, its controls, the bridge and the monitor."""
 
-import importlib.util
 import json
 import os
-import shutil
 
 from simrig_bringup import arguments, network
-from simrig_bringup.installed import find_file
+from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.plan import Plan, Process
 from simrig_core.errors import SimrigError
 from simrig_core.xml_reader import xml_text
@@ -15,11 +13,6 @@ from simrig_description.bridge_config import BridgeEntry, Direction, bridge_conf
 from simrig_systems import run_folder
 
 ARGUMENTS = (*arguments.COMMON,)
-
-MISSING_GAZEBO = (
-    "Gazebo Harmonic with its Python bindings is missing; ROS's vendored Gazebo lacks them. "
-    "Install gz-harmonic and python3-gz-sim8 from Gazebo's own packages, or use ./simrig"
-)
 
 
 def complete(plan: Plan, rviz_config: Value) -> None:
@@ -41,8 +34,7 @@ def complete(plan: Plan, rviz_config: Value) -> None:
 
 def _add_gazebo(plan: Plan) -> None:
     settings = plan.settings
-    gz = shutil.which("gz")
-    if not (gz and importlib.util.find_spec("gz") and importlib.util.find_spec("gz.sim8")):
+    if not has_gazebo():
         raise SimrigError(MISSING_GAZEBO)
     display = arguments.has_display()
     headless = not display if settings["headless"].is_null else settings["headless"].switch()
@@ -56,7 +48,7 @@ def _add_gazebo(plan: Plan) -> None:
     folders = [os.environ.get("GZ_SIM_RESOURCE_PATH", ""), *map(str, plan.resource_paths)]
     plan.environment["GZ_SIM_RESOURCE_PATH"] = ":".join(filter(None, folders))
 
-    gz_sim = (gz, "sim", "--force-version", "8", "-v", "4" if settings["debug"].switch() else "1")
+    gz_sim = ("gz", "sim", "--force-version", "8", "-v", "4" if settings["debug"].switch() else "1")
     server = (
         *gz_sim,
         "-s",

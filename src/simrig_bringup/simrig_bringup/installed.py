@@ -1,6 +1,8 @@
 """Where installed things are: shipped files, programs, and the checkout if there is one."""
 
+import importlib.util
 import os
+import shutil
 from pathlib import Path
 
 from ament_index_python.packages import (
@@ -11,6 +13,17 @@ from ament_index_python.packages import (
 
 from simrig_core.errors import InputError, SimrigError, unknown_choice
 from simrig_core.yaml_reader import Value
+
+MISSING_GAZEBO = (
+    "Gazebo Harmonic with its Python bindings is missing; ROS's vendored Gazebo lacks them. "
+    "Install gz-harmonic and python3-gz-sim8 from Gazebo's own packages, or use ./simrig"
+)
+
+
+def has_gazebo() -> bool:
+    """Whether Gazebo is installed, with Harmonic's Python bindings."""
+    find = importlib.util.find_spec
+    return bool(shutil.which("gz") and find("gz") and find("gz.sim8"))
 
 
 def shipped(*parts: str) -> Path:

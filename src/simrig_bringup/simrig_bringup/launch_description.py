@@ -52,6 +52,8 @@ def _action(plan: Plan, process: Process) -> Any:
         name=process.name.replace("/", "."),
         additional_env=plan.environment,
         output="screen",
-        output_format="{line}" if process.is_monitor else "[{this.process_description.final_name}] {line}",
+        output_format="{line}"
+        if process.is_monitor
+        else "[{this.process_description.final_name}] {line}",
         on_exit=on_exit,
     )

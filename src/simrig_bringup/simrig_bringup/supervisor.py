@@ -33,7 +33,7 @@ def supervise(plan: Plan) -> None:
     relays: list[threading.Thread] = []
     try:
         for process in plan.processes:
-            # In a group of its own, a child gets Ctrl-C once, from us, and not from the terminal too.
+            # In a group of its own, a child gets Ctrl-C from us alone, not from the terminal too.
             child = subprocess.Popen(
                 tethered(process.command),
                 env={**os.environ, **plan.environment},

@@ -20,7 +20,7 @@ def tethered(command: tuple[str, ...]) -> list[str]:
 
 if __name__ == "__main__":
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
-    # Ignored signals stay ignored across exec: Python ignores one, a background shell job the other.
+    # Ignored signals stay so across exec: Python ignores one, a background job the other.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The parent may have died before the tether was tied.

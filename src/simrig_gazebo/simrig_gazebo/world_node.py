@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from rclpy.node import Node
+from simrig_msgs.srv import Step
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool, Trigger
 
 from simrig_core.errors import SimrigError
 from simrig_gazebo.world_control import WorldControl
-from simrig_msgs.srv import Step
 from simrig_ros import qos
 from simrig_ros.node import parameter, run_node
 from simrig_systems.status import Watch

@@ -51,7 +51,9 @@ def run_node(make_node: Callable[[], Node]) -> int:
 def _end_process(failure: threading.ExceptHookArgs) -> None:
     """End a node whose helper thread has died, rather than leave it half working."""
     if rclpy.ok():
-        sys.excepthook(failure.exc_type, failure.exc_value or BaseException(), failure.exc_traceback)
+        sys.excepthook(
+            failure.exc_type, failure.exc_value or BaseException(), failure.exc_traceback
+        )
         os._exit(1)
 
 

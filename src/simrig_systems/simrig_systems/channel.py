@@ -22,6 +22,7 @@ Message = tuple[Any, ...]
 
 _LENGTH = struct.Struct("<I")
 _READ_SIZE = 65536
+_SEND_BUFFER = 16384
 
 
 def _frame(message: Message) -> bytes:
@@ -82,6 +83,8 @@ class SystemEnd:
         self._hang_up()
         self._node, _ = self._listener.accept()
         self._node.setblocking(False)
+        # Room for a few reports only, so that a slow node gets fewer of them and not older ones.
+        self._node.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         self._poller.register(self._node, select.POLLIN)
         self._on_connect()
 

@@ -1,0 +1,164 @@
+"""The puppet kind, which holds one robot at its commanded pose; and how to hold any robot."""
+
+import sys
+from collections.abc import Collection
+
+from simrig_description.robot import Robot, load_robot
+
+from simrig_bringup.arguments import Argument
+from simrig_bringup.installed import shipped, user_path
+from simrig_bringup.plan import Plan, in_namespace
+from simrig_bringup.scenarios import camera, dance
+from simrig_bringup.world import python_system
+from simrig_core.errors import unknown_choice
+from simrig_core.xml_reader import Element, add_element
+from simrig_puppet.body import KIND
+
+HOLDING_ARGUMENTS = (
+    Argument("hold", "true", "hold the base; false lets the robot fall"),
+    Argument("pose_rate", "60", "joint states and link poses a simulated second"),
+    Argument("hip_id", "4", "the DarkRoom tracker that places the robot"),
+    Argument("look_joints", "neck_3,neck_4", "the yaw and pitch joints of the first-person view"),
+)
+"""For every kind that calls `add_puppet`."""
+
+ARGUMENTS = (
+    Argument("model", "roboy", "a shipped model, or a model file or folder"),
+    Argument(
+        "simulation_pose_topic", "", "a topic for link poses as the simulation package's Pose"
+    ),
+    *HOLDING_ARGUMENTS,
+    *camera.ARGUMENTS,
+    *dance.ARGUMENTS,
+)
+RVIZ_CONFIG = "roboy"
+
+_FEELS_WEIGHT = ".//sensor[@type='imu' or @type='force_torque']"
+
+
+def plan_scenario(plan: Plan) -> None:
+    """Put the model in the world, held, with its cameras and dance."""
+    wanted, topic = plan.settings["model"], plan.settings["simulation_pose_topic"]
+    models = {path.name: path for path in shipped("models").iterdir()}
+    path = models.get(wanted.text(), user_path(wanted))
+    if not path.exists():
+        raise unknown_choice("model", wanted.text(), [*models, "or a file"], wanted.place)
+    robot = load_robot(path, search_paths=plan.resource_paths)
+    if report := str(robot.report):
+        print(report, file=sys.stderr)
+    add_puppet(
+        plan,
+        robot,
+        hold=plan.settings["hold"].switch(),
+        simulation_pose_topic="" if topic.is_null else topic.text(),
+    )
+    camera.apply_camera_arguments(plan)
+    dance.add_dance(plan, [joint for joint in robot.movable_joints if not joint.mimic])
+
+
+def add_puppet(
+    plan: Plan,
+    robot: Robot,
+    *,
+    hold: bool,
+    passive_joints: Collection[str] = (),
+    simulation_pose_topic: str = "",
+    **viewer_hints: object,
+) -> None:
+    """Put a robot in the world, with its holding system and node, TF, cameras and sensors."""
+
+    def full(name: str) -> str:
+        return in_namespace(robot.namespace, name)
+
+    model = robot.model()
+    model.set("canonical_link", robot.root_link)
+    model.append(_holding_plugin(plan, robot, model, hold, passive_joints))
+    plan.world.add_model(model)
+    plan.expect_system(KIND, robot.name)
+    parameters = {
+        "model": robot.name,
+        "root_frame": robot.frame_prefix + robot.root_link,
+        "hip_id": plan.settings["hip_id"].integer(),
+        "simulation_pose_topic": simulation_pose_topic,
+    }
+    plan.add_node("simrig_puppet", "puppet", parameters, namespace=robot.namespace, side="sim")
+    plan.wait_for("service", full("roboy/hold"), side="sim")
+    plan.wait_for("message", full("joint_states"), side="sim")
+    plan.reset_services.append(full("roboy/reset_world"))
+
+    hints: dict[str, object] = {"joint_command_topic": full("joint_commands"), **viewer_hints}
+    if not robot.is_fixed_to_world:
+        hints |= {
+            "position_topic": full("roboy/middleware/Position"),
+            "force_topic": full("roboy/external_force"),
+            "hold_service": full("roboy/hold"),
+            "held_topic": full("roboy/held"),
+            "root_offset": robot.root_offset.position,
+        }
+    if look_joints := _look_joints(plan, robot):
+        hints["look_joints"] = look_joints
+    plan.add_robot(
+        robot.name,
+        robot.urdf(),
+        namespace=robot.namespace,
+        frame_prefix=robot.frame_prefix,
+        **hints,
+    )
+    plan.bridge += robot.bridge
+    for system in robot.systems:
+        plan.world.require_system(system)
+    for stream in robot.cameras:
+        camera.add_camera(
+            plan,
+            stream.name,
+            gz_topic=stream.gz_image_topic,
+            gz_info_topic=stream.gz_info_topic,
+            image_topic=stream.image_topic,
+            info_topic=stream.info_topic,
+            frame=stream.frame,
+            max_rate=stream.max_rate,
+            baseline=stream.baseline,
+        )
+
+
+def _holding_plugin(
+    plan: Plan, robot: Robot, model: Element, hold: bool, passive_joints: Collection[str]
+) -> Element:
+    """Return the plugin of simrig_puppet's system. May take the world's weld out of `model`."""
+    plugin = python_system("simrig_puppet.system")
+    add_element(plugin, "rate", plan.settings["pose_rate"].number(above=0))
+    add_element(plugin, "hold", hold)
+    add_element(plugin, "root_pose", (*robot.root_offset.position, *robot.root_offset.rpy))
+    add_element(plugin, "gravity", plan.world.element.findtext("gravity", "0 0 -9.8"))
+    add_element(plugin, "carry", bool(model.xpath(_FEELS_WEIGHT)))
+    if robot.is_fixed_to_world:
+        # Holding is exact and cheap only for a base that is free to fall. Passive joints need
+        # the weld, to push against.
+        add_element(plugin, "anchor", "weld" if passive_joints else "hold")
+        for joint in [] if passive_joints else model.findall("joint[parent='world']"):
+            model.remove(joint)
+    swinging: set[str] = set()
+    for edge in robot.joints:
+        if edge.name in passive_joints:
+            add_element(plugin, "passive", joint=edge.name)
+        if edge.name in passive_joints or edge.parent in swinging:
+            swinging.add(edge.child)
+        if rule := edge.mimic:
+            scale = {"multiplier": rule.multiplier, "offset": rule.offset}
+            add_element(plugin, "mimic", joint=edge.name, leader=rule.joint, **scale)
+    for link in model.iterfind("link"):
+        is_weightless = link.findtext("gravity", "").strip().lower() in ("false", "0")
+        if is_weightless or link.get("name") in swinging:
+            add_element(plugin, "loose", link=link.get("name"))
+    return plugin
+
+
+def _look_joints(plan: Plan, robot: Robot) -> dict[str, str] | None:
+    value = plan.settings["look_joints"]
+    if value.is_null:
+        return None
+    names = [name.strip() for name in value.text().split(",")]
+    if len(names) != 2:
+        raise value.error(f"look_joints must be YAW,PITCH, not {value.text()!r}")
+    has_both = set(names) <= {joint.name for joint in robot.movable_joints}
+    return {"yaw": names[0], "pitch": names[1]} if has_both else None

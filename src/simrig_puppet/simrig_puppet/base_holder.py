@@ -1,0 +1,110 @@
+"""Keeps a model's base at its held pose, or lets it go. Runs inside Gazebo.
+
+Setting the pose before each step is not enough, because the step that follows moves the model
+again. So that step is made to move nothing, in one of two ways:
+
+- Tossed: the whole model starts the step rising at just the speed that gravity takes away. In free
+  fall no joint bears load. This costs three calls a step, but an IMU reads zero.
+- Carried: each link's weight is cancelled by a force. Sensors then read what they would at rest,
+  and the loose links below a passive joint still hang.
+"""
+
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from simrig_core.transforms import Transform
+from simrig_core.values import parse_switch
+from simrig_systems.gazebo import from_gz_pose, gz_math, to_gz_pose
+
+_LARGEST_CARRIED_JUMP = 0.01
+"""Radians or metres. Gazebo places a force by a link's pose before the jump, so a larger one
+would leave a torque."""
+
+
+class BaseHolder:
+    """The base of one model."""
+
+    def __init__(self, model: Any, links: list[Any], settings: Element, ecm: Any) -> None:
+        """Take the model's `gz.sim.Link`s, the canonical one first."""
+
+        def switch(name: str, default: str) -> bool:
+            return parse_switch(settings.findtext(name, default), name)
+
+        def numbers(name: str, default: str) -> list[float]:
+            return [float(word) for word in settings.findtext(name, default).split()]
+
+        self._model, self._root = model, links[0]
+        self._root.enable_velocity_checks(ecm, True)
+        self.is_anchored = settings.find("anchor") is not None
+        self.is_welded = settings.findtext("anchor") == "weld"
+        self._starts_held = switch("hold", "true") or self.is_anchored
+        root_pose = numbers("root_pose", "0 0 0 0 0 0")
+        self._root_from_model = Transform.from_xyz_rpy(root_pose[:3], root_pose[3:]).inverse()
+        self._gravity = gz_math.Vector3d(*numbers("gravity", "0 0 -9.8"))
+        self._zero = gz_math.Vector3d()
+        masses = [link.world_inertial(ecm).mass_matrix().mass() for link in links]
+        self.mass = sum(masses)
+        loose = {element.get("link") for element in settings.iterfind("loose")}
+        self._is_carried = bool(loose) or switch("carry", "false")
+        self._lifts = [
+            (link, self._gravity * -mass)
+            for link, mass in zip(links, masses, strict=True)
+            if link.name(ecm) not in loose
+        ]
+        self._start = self._model_pose(ecm)
+        self.restart()
+
+    def restart(self) -> None:
+        """Go back to the start."""
+        self.is_held = self._starts_held
+        self._sets_velocity = False
+        self._is_placed = False
+        self._set_pose(self._start)
+
+    def hold(self, is_held: bool, ecm: Any) -> None:
+        """Take hold where the model is now, or let go."""
+        if is_held and not self.is_held and not self._is_placed:
+            self._set_pose(self._model_pose(ecm))
+        self.is_held = is_held
+
+    def place(self, position: tuple[float, float, float], ecm: Any) -> None:
+        """Move the model's frame to a position in the world, at rest, and keep its rotation."""
+        pose = self._pose if self.is_held else self._model_pose(ecm)
+        self._set_pose(Transform(position, pose.rotation))
+        self._is_placed = True
+
+    def step(self, seconds: float, jump: float, ecm: Any) -> None:
+        """Prepare a step of this length, before which a joint jumps by `jump`."""
+        if self.is_welded:
+            return
+        if self.is_held or self._is_placed:
+            is_tossed = self._is_placed or not self._is_carried or jump > _LARGEST_CARRIED_JUMP
+            self._model.set_world_pose_cmd(ecm, self._gz_pose)
+            self._set_velocity(self._upward * seconds if is_tossed else self._zero, self._zero, ecm)
+            if seconds and not is_tossed:
+                for link, lift in self._lifts:
+                    link.add_world_force(ecm, lift)
+            self._is_placed = False
+        elif self._sets_velocity:
+            # Gazebo keeps a velocity command, as zero, until the world is reset. To undo that,
+            # command the velocity that the base has anyway.
+            turn = self._root.world_pose(ecm).rot()
+            self._set_velocity(
+                turn.rotate_vector_reverse(self._root.world_linear_velocity(ecm)),
+                turn.rotate_vector_reverse(self._root.world_angular_velocity(ecm)),
+                ecm,
+            )
+
+    def _set_pose(self, world_from_model: Transform) -> None:
+        self._pose, self._gz_pose = world_from_model, to_gz_pose(world_from_model)
+        root = to_gz_pose(world_from_model @ self._root_from_model.inverse())
+        self._upward = root.rot().rotate_vector_reverse(self._gravity * -1.0)
+
+    def _set_velocity(self, linear: Any, angular: Any, ecm: Any) -> None:
+        """Set the root link's velocity, in its own frame."""
+        self._root.set_linear_velocity(ecm, linear)
+        self._root.set_angular_velocity(ecm, angular)
+        self._sets_velocity = True
+
+    def _model_pose(self, ecm: Any) -> Transform:
+        return from_gz_pose(self._root.world_pose(ecm)) @ self._root_from_model

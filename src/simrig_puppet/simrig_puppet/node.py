@@ -1,0 +1,105 @@
+"""The node that passes commands to a model's puppet system, and publishes its state."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.node import Node
+from roboy_communication_middleware.msg import DarkRoomSensor, JointCommand, Position
+from roboy_communication_simulation.msg import ExternalForce
+from sensor_msgs.msg import JointState
+from std_srvs.srv import SetBool
+from trajectory_msgs.msg import JointTrajectory
+
+from simrig_puppet.body import KIND, Body, JointInfo, State
+from simrig_puppet.commands import (
+    WARNING_KINDS,
+    Commands,
+    DroppedCommandError,
+    Point,
+    tracked_position,
+)
+from simrig_puppet.outputs import Outputs
+from simrig_ros import qos
+from simrig_ros.conversions import to_seconds
+from simrig_ros.diagnostics import Warnings
+from simrig_ros.node import parameter, run_node
+from simrig_systems.channel import Message, NodeEnd
+from simrig_systems.run_folder import system_name
+
+
+class PuppetNode(Node):
+    """Subscribes only once the model is known, so that no command is lost while Gazebo starts."""
+
+    def __init__(self) -> None:
+        super().__init__("puppet")
+        model = parameter(self, "model", "roboy", "the model's name in Gazebo")
+        self._hip_id = parameter(self, "hip_id", 4, "the tracker that places the model")
+        self._warnings = Warnings(self, WARNING_KINDS)
+        self._outputs = Outputs(self, model)
+        self._time = 0.0
+        self._system = NodeEnd(system_name(KIND, model), self._on_report)
+
+    def _on_report(self, report: Message) -> None:
+        match report:
+            case ("state", *fields):
+                state = State(*fields)
+                self._time = state.time
+                self._outputs.publish(state)
+            case ("refused", reason):
+                self._warnings.warn("dropped commands", f"dropped a command: {reason}")
+            case ("body", joints, *fields):
+                body = Body([JointInfo(*joint) for joint in joints], *fields)
+                self._outputs.describe(body)
+                self._commands = Commands(body, self._warnings.warn)
+                self._open_inputs()
+
+    def _open_inputs(self) -> None:
+        joints, place = self._commands.joints, self._commands.place
+        middleware = "roboy/middleware"
+        self._take(
+            JointCommand, f"{middleware}/JointCommand", lambda m: joints(m.link_name, m.angle)
+        )
+        self._take(JointState, "joint_commands", lambda m: joints(m.name, m.position))
+        self._take(JointTrajectory, "joint_trajectory", self._trajectory)
+        self._take(Position, f"{middleware}/Position", lambda m: place((m.x, m.y, m.z)))
+        self._take(DarkRoomSensor, f"{middleware}/DarkRoom/sensor_location", self._tracked)
+        self._take(ExternalForce, "roboy/external_force", self._push)
+        self.create_service(SetBool, "roboy/hold", self._hold)
+
+    def _take(self, kind: Any, topic: str, translate: Callable[[Any], Message | None]) -> None:
+        def pass_on(message: Any) -> None:
+            try:
+                if command := translate(message):
+                    self._system.send(command)
+            except DroppedCommandError as error:
+                self._warnings.warn("dropped commands", f"dropped a command on {topic}: {error}")
+
+        self.create_subscription(kind, topic, pass_on, qos.COMMANDS)
+
+    def _trajectory(self, message: JointTrajectory) -> Message:
+        points = [
+            Point(to_seconds(point.time_from_start), point.positions, point.velocities)
+            for point in message.points
+        ]
+        stamp = to_seconds(message.header.stamp)
+        return self._commands.trajectory(message.joint_names, points, stamp, self._time)
+
+    def _tracked(self, message: DarkRoomSensor) -> Message | None:
+        positions = [(p.x, p.y, p.z) for p in message.position]
+        position = tracked_position(message.ids, positions, self._hip_id)
+        return None if position is None else self._commands.place(position)
+
+    def _push(self, m: ExternalForce) -> Message:
+        return self._commands.push(m.name, (m.x, m.y, m.z), (m.f_x, m.f_y, m.f_z), m.duration / 1e3)
+
+    def _hold(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        try:
+            response.success = self._system.send(self._commands.hold(request.data))
+        except DroppedCommandError as error:
+            response.message = str(error)
+        return response
+
+
+def main() -> int:
+    """Run the node."""
+    return run_node(PuppetNode)

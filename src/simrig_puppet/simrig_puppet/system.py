@@ -1,0 +1,148 @@
+"""The Gazebo system that holds a model at its commanded pose, and reports where it is."""
+
+import math
+import time
+from dataclasses import dataclass
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from simrig_puppet.base_holder import BaseHolder
+from simrig_puppet.body import KIND, State
+from simrig_puppet.joint_holder import JointHolder
+from simrig_systems.channel import Message
+from simrig_systems.gazebo import gz_math, sim
+from simrig_systems.system import Host, System
+
+PAUSED_REPORT_GAP = 0.2
+COMMAND_REPORT_GAP = 0.004
+"""Least wall-clock seconds between reports: while paused, and in a flood of commands."""
+
+
+@dataclass
+class _Push:
+    link: Any
+    point: Any
+    force: Any
+    seconds_left: float
+
+
+class Puppet(System):
+    """`simrig_bringup.scenarios.puppet` writes its settings."""
+
+    kind = KIND
+
+    def __init__(self, model: Any, settings: Element, ecm: Any) -> None:
+        root = model.canonical_link(ecm)
+        others = [entity for entity in model.links(ecm) if entity != root]
+        self._links = [sim.Link(entity) for entity in (root, *others)]
+        self._link_names = [link.name(ecm) for link in self._links]
+        self._joints = JointHolder([sim.Joint(e) for e in model.joints(ecm)], settings, ecm)
+        self._base = BaseHolder(model, self._links, settings, ecm)
+        self._period = 1 / float(settings.findtext("rate", "60"))
+        self._has_started = self._owes_greeting = False
+        self._reported_at = 0.0
+        self._restart()
+
+    def _restart(self) -> None:
+        self._pushes: list[_Push] = []
+        self._report_due = 0.0
+        self._is_commanded = self._owes_report = False
+        self._is_fresh = True
+
+    def reset(self, ecm: Any) -> None:
+        """Restore the start."""
+        self._joints.restart()
+        self._base.restart()
+        self._restart()
+
+    def on_connect(self) -> None:
+        """Describe the model to the node, once the start is known."""
+        self._owes_greeting = True
+
+    def on_message(self, message: Message, info: Any, ecm: Any) -> None:
+        """Take a message that `Commands` made."""
+        match message:
+            case ("joints", targets):
+                self._joints.command(targets)
+            case ("trajectory", stamp, times, tracks):
+                self._joints.follow(stamp or _start_of_step(info), times, tracks)
+            case ("stop",):
+                self._joints.stop()
+            case ("place", position):
+                self._base.place(position, ecm)
+            case ("hold", is_held):
+                self._base.hold(is_held, ecm)
+            case ("push", *_) if self._base.is_held and self.channel:
+                self.channel.send(("refused", "a held robot cannot be pushed; release it first"))
+            case ("push", link, point, force, seconds):
+                vectors = gz_math.Vector3d(*point), gz_math.Vector3d(*force)
+                self._pushes.append(_Push(self._links[link], *vectors, seconds))
+        self._is_commanded = True
+
+    def step(self, info: Any, ecm: Any) -> None:
+        """Report the last step's result, and prepare the next."""
+        seconds = max(0.0, info.dt.total_seconds())
+        self._has_started = self._has_started or self._joints.has_started(ecm)
+        jump = 0.0
+        if self._has_started:
+            # Straight after a reset, the joints are not back at their start yet.
+            if not self._is_fresh:
+                self._report(info, ecm)
+            jump = self._joints.step(info.sim_time.total_seconds(), ecm)
+        if self._base.is_welded or not self._base.is_held:
+            self._joints.lock(ecm)
+        self._base.step(seconds, jump, ecm)
+        if self._pushes and seconds:
+            self._push(seconds, ecm)
+        # What a command did shows in the next step.
+        self._owes_report |= self._is_commanded
+        self._is_commanded = self._is_fresh = False
+
+    def _push(self, seconds: float, ecm: Any) -> None:
+        if self._base.is_held:
+            self._pushes.clear()
+        for push in self._pushes:
+            force = push.force * min(1.0, push.seconds_left / seconds)
+            push.link.add_world_wrench(ecm, force, gz_math.Vector3d(), push.point)
+            push.seconds_left -= seconds
+        self._pushes = [push for push in self._pushes if push.seconds_left > 1e-9]
+
+    def _report(self, info: Any, ecm: Any) -> None:
+        if not (self.channel and self.channel.can_send):
+            return
+        if self._owes_greeting:
+            self._owes_greeting = False
+            joints = [tuple(joint) for joint in self._joints.infos]
+            body = (joints, self._link_names, self._base.mass, self._base.is_anchored)
+            self.channel.send(("body", *body))
+        now, waited = _start_of_step(info), time.monotonic() - self._reported_at
+        if now >= self._report_due - 1e-9:
+            self._report_due = (math.floor(now / self._period + 1e-6) + 1) * self._period
+        elif not (
+            (self._owes_report and waited >= COMMAND_REPORT_GAP)
+            or (info.paused and waited >= PAUSED_REPORT_GAP)
+        ):
+            return
+        self._owes_report, self._reported_at = False, time.monotonic()
+        state = State(
+            now,
+            self._base.is_held,
+            self._joints.positions(ecm),
+            self._joints.velocities(ecm),
+            [_as_tuple(link.world_pose(ecm)) for link in self._links],
+        )
+        self.channel.send(("state", *state))
+
+
+def _start_of_step(info: Any) -> float:
+    return float(info.sim_time.total_seconds() - max(0.0, info.dt.total_seconds()))
+
+
+def _as_tuple(pose: Any) -> tuple[float, ...]:
+    q = pose.rot()
+    return (pose.x(), pose.y(), pose.z(), q.x(), q.y(), q.z(), q.w())
+
+
+def get_system() -> Host:
+    """Return the system, for PythonSystemLoader."""
+    return Host(Puppet)
