@@ -1,0 +1,41 @@
+"""What the walker's control costs: its world's real-time factor with it, and without."""
+
+import statistics
+import sys
+
+from geometry_msgs.msg import Twist, Vector3
+from nav_msgs.msg import Odometry
+
+from simrig_ros import qos
+from simrig_tests.benchmark import compare, real_time_factor
+from simrig_tests.run import Run
+
+ROUNDS = 3
+SECONDS = 5.0
+CIRCLE = Twist(linear=Vector3(x=1.0), angular=Vector3(z=1.0))
+
+
+def measure(*, control: bool) -> float:
+    """Return the real-time factor with no speed limit. A controlled walker walks in a circle."""
+    with Run("walker", real_time_factor=0, control=control) as run:
+        # Commands lapse in simulated time, so they must come faster than they would at real time.
+        publisher = run.ros.node.create_publisher(Twist, "/walker/cmd_vel", qos.STREAM)
+        run.ros.node.create_timer(0.02, lambda: publisher.publish(CIRCLE))
+        run.wait_sim(3)
+        factor = real_time_factor(run, SECONDS)
+        if control:
+            with run.ros.listen("/walker/odom", Odometry) as odometry:
+                odometry.latest(lambda message: message.twist.twist.linear.x > 0.95, timeout=5)
+        return factor
+
+
+def main() -> int:
+    """Alternate the two, and compare their medians."""
+    rounds = [(measure(control=True), measure(control=False)) for _ in range(ROUNDS)]
+    walking, passive = map(statistics.median, zip(*rounds, strict=True))
+    what = "walking, against control:=false"
+    return 0 if compare(what, walking, passive, "times real time", at_least=0.6) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
