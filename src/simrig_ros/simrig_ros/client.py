@@ -4,9 +4,11 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import rclpy
+from rclpy.duration import Duration
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
@@ -91,14 +93,23 @@ class Client:
         return Listener(self, topic, kind, profile, keep)
 
     def publish(
-        self, topic: str, message: Any, profile: QoSProfile = qos.COMMANDS, timeout: float = 60.0
+        self,
+        topic: str,
+        message: Any,
+        profile: QoSProfile = qos.COMMANDS,
+        timeout: float = 60.0,
+        *,
+        confirmed: bool = False,
     ) -> None:
-        """Publish a message, once the topic has a subscriber."""
+        """Publish once the topic has a subscriber. If `confirmed`, wait until all have it."""
         if topic not in self._publishers:
             self._publishers[topic] = self.node.create_publisher(type(message), topic, profile)
         publisher = self._publishers[topic]
         wait_until(publisher.get_subscription_count, f"a subscriber of {topic}", timeout)
         publisher.publish(message)
+        if confirmed:
+            arrived = partial(publisher.wait_for_all_acked, Duration(seconds=0.01))
+            wait_until(arrived, f"the subscribers of {topic}", timeout)
 
     def call(self, service: str, kind: Any, timeout: float = 60.0, **fields: Any) -> Any:
         """Call a service with a request of these fields, and return the response."""

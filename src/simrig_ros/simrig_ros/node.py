@@ -70,4 +70,4 @@ def parameter(node: Node, name: str, default: T, description: str) -> T:
         return cast(T, float(value))
     if type(value) is not type(default):
         raise InputError(f"parameter {name} must be a {type(default).__name__}, not {value!r}")
-    return cast(T, value)
+    return value
