@@ -1,0 +1,113 @@
+"""A robot's bodies, and the chain of trailers that it tows.
+
+A link is a frame that bodies are fixed to: link 0 is the robot's, and link i is the axle of the
+i-th trailer.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simrig_core.errors import InputError
+from simrig_footprint.shapes import Floats, Shape, finite_array, require_positive
+
+MAX_TRAILERS = 8
+
+
+@dataclass(frozen=True)
+class Hitch:
+    """How a trailer is towed by the trailer before it, or by the robot if it is the first."""
+
+    drawbar: float
+    """Metres from the pivot back to the trailer's axle, which is its origin."""
+    x: float = 0.0
+    """The pivot, on the x axis of the frame ahead; negative is behind that frame's origin."""
+    max_angle: float = math.radians(100)
+    """Radians between the two frames beyond which the trailer has jackknifed."""
+
+    def __post_init__(self) -> None:
+        require_positive(self.drawbar, "drawbar")
+        finite_array(self.x, "a hitch's x")
+        if not 0 < self.max_angle <= math.pi:
+            raise InputError(
+                f"max_angle must be above 0 and at most pi radians, not {self.max_angle:g} "
+                "(a file gives degrees as in 100deg)"
+            )
+
+
+@dataclass(frozen=True)
+class Body:
+    """A named shape: in the robot's frame, or with a hitch in the frame of its own axle."""
+
+    name: str
+    shape: Shape
+    hitch: Hitch | None = None
+
+
+class Footprint:
+    """All the bodies of a robot."""
+
+    def __init__(self, bodies: Iterable[Body], padding: float = 0.0) -> None:
+        """Take trailers in towing order. `padding` grows every body by so many metres all round."""
+        self.bodies = tuple(bodies)
+        self.padding = padding
+        require_positive(padding, "padding", or_zero=True)
+        names = [body.name for body in self.bodies]
+        if not names:
+            raise InputError("a footprint needs at least one body")
+        if len(set(names)) < len(names):
+            raise InputError(f"two bodies are named {max(names, key=names.count)!r}")
+        self.hitches = tuple(body.hitch for body in self.bodies if body.hitch)
+        if len(self.hitches) > MAX_TRAILERS:
+            raise InputError(f"at most {MAX_TRAILERS} trailers, not {len(self.hitches)}")
+        numbers = iter(range(1, len(self.hitches) + 1))
+        self.links = tuple(next(numbers) if body.hitch else 0 for body in self.bodies)
+        """The link of each body."""
+
+    def trailer_name(self, link: int) -> str:
+        """Return the name of the body on a link after the robot's."""
+        return self.bodies[self.links.index(link)].name
+
+    def link_reaches(self) -> Floats:
+        """Return how far from each link's origin its padded bodies extend."""
+        reaches = np.zeros(len(self.hitches) + 1)
+        for body, link in zip(self.bodies, self.links, strict=True):
+            reach = np.hypot(*body.shape.points.T).max() + body.shape.radius + self.padding
+            reaches[link] = max(reaches[link], reach)
+        return reaches
+
+    def link_yaws(self, yaw: float, hitch_angles: ArrayLike | None) -> Floats:
+        """Return each link's yaw. A hitch angle is a trailer's yaw minus that of the link ahead."""
+        angles = np.zeros(len(self.hitches))
+        if hitch_angles is not None:
+            angles = finite_array(hitch_angles, "hitch angles").ravel()
+        if len(angles) != len(self.hitches):
+            raise InputError(
+                f"give one hitch angle for each trailer: {len(self.hitches)}, not {len(angles)}"
+            )
+        if (np.abs(angles) > math.pi).any():
+            raise InputError(f"hitch angles must be within ±pi radians, not {angles.tolist()}")
+        return np.cumsum([yaw, *angles])
+
+    def link_frames(self, positions: Floats, yaws: Floats) -> Floats:
+        """Return (x, y, cos yaw, sin yaw) of each link, from the robot's position and all yaws.
+
+        The shapes are (..., 2) and (..., links) in, and (..., links, 4) out.
+        """
+        frames = np.empty((*yaws.shape, 4))
+        origins, forwards = frames[..., :2], frames[..., 2:]
+        forwards[..., 0], forwards[..., 1] = np.cos(yaws), np.sin(yaws)
+        origins[..., 0, :] = positions
+        for ahead, hitch in enumerate(self.hitches):
+            pivot = origins[..., ahead, :] + hitch.x * forwards[..., ahead, :]
+            origins[..., ahead + 1, :] = pivot - hitch.drawbar * forwards[..., ahead + 1, :]
+        return frames
+
+    def body_points(self, index: int, frames: Floats) -> Floats:
+        """Return a body's unpadded points, (..., points, 2), where `link_frames` puts them."""
+        x, y, cos, sin = np.moveaxis(frames[..., self.links[index], :, None], -2, 0)
+        along, across = self.bodies[index].shape.points.T
+        return np.stack([x + cos * along - sin * across, y + sin * along + cos * across], axis=-1)

@@ -1,0 +1,62 @@
+"""The flat arrays in which the kernels see bodies and obstacles."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Record: TypeAlias = Any
+Point: TypeAlias = tuple[float, float]
+Frame: TypeAlias = tuple[float, float, float, float]
+"""x, y, cos yaw and sin yaw."""
+
+
+def _record(floats: str, integers: str) -> np.dtype[np.void]:
+    return np.dtype(
+        [(name, np.float64) for name in floats.split()]
+        + [(name, np.int64) for name in integers.split()]
+    )
+
+
+BODY = _record("radius centre_x centre_y half_x half_y", "link first stop")
+"""The polygon `points[first:stop]` grown by `radius`, and the polygon's box in the link's frame."""
+
+SEGMENT = _record("ax ay bx by radius", "owner")
+"""A piece of an obstacle's outline, grown by `radius`. A circle's has no length."""
+
+AREA = _record("", "first stop owner")
+"""The inside of the obstacle polygon `points[first:stop]`."""
+
+MAP = -1
+"""The owner of the map's outline; any other owner is an obstacle's index."""
+
+NONE = -2
+"""In place of a body, an owner or a segment."""
+
+
+class Buckets(NamedTuple):
+    """A uniform grid. Bucket b, row by row, holds the items `starts[b]:starts[b + 1]`."""
+
+    left: float
+    bottom: float
+    per_metre: float
+    columns: int
+    rows: int
+
+
+class Scene(NamedTuple):
+    """All that the kernels know."""
+
+    bodies: NDArray[np.void]
+    points: NDArray[np.float64]
+    buckets: Buckets
+    segment_starts: NDArray[np.int64]
+    segments: NDArray[np.void]
+    area_starts: NDArray[np.int64]
+    areas: NDArray[np.void]
+    blocked: NDArray[np.bool_]
+    """The map's cells, with a border that stands for all that is off the map."""
+    map_frame: Frame
+    cells_per_metre: float
+    touch: float
+    """A gap up to this many metres is rounding, and counts as touching."""

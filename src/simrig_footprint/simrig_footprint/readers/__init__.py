@@ -1,0 +1,1 @@
+"""The file formats. Faults raise InputError; what is valid but suspect gives a UserWarning."""
