@@ -16,6 +16,7 @@
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_dance</exec_depend>
   <exec_depend>simrig_description</exec_depend>
+  <exec_depend>simrig_footprint</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
