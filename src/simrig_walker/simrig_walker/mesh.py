@@ -34,6 +34,13 @@ _WALKER_FROM_MESH = {
 UP_AXES = tuple(_WALKER_FROM_MESH)
 
 
+class _Material(SimpleMaterial):
+    """The exporter merges materials by hash, and in trimesh's own two equal colours cancel out."""
+
+    def __hash__(self) -> int:
+        return hash((super().__hash__(), self.diffuse.tobytes()))
+
+
 class StandingMesh(NamedTuple):
     """Triangle meshes in metres, centred over the origin, with their lowest point at z = 0."""
 
@@ -132,7 +139,7 @@ def _plain(mesh: Any, name: str) -> trimesh.Trimesh:
     if uv is None or np.shape(uv) != (len(mesh.vertices), 2):
         uv, image = np.zeros((len(mesh.vertices), 2)), None
     colour = _WHITE if colour is None else colour
-    material = SimpleMaterial(
+    material = _Material(
         image and image.convert("RGBA"), diffuse=colour, ambient=colour, specular=_BLACK, name=name
     )
     visual = TextureVisuals(uv=uv, material=material)

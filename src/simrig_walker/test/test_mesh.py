@@ -75,7 +75,8 @@ def test_colladas_unit_and_up_axis_are_honoured(tmp_path, up, size):
 
 
 def test_colours_and_textures_are_kept(tmp_path):
-    painted, plain = box(), box()
+    painted, plain, green = box(), box(), box()
+    green.visual.face_colors = (0, 255, 0, 255)
     material = trimesh.visual.material.PBRMaterial
     texture = material(name="../coat", baseColorTexture=Image.new("RGB", (2, 2), (255, 0, 0)))
     painted.visual = trimesh.visual.TextureVisuals(uv=np.zeros((8, 2)), material=texture)
@@ -83,12 +84,12 @@ def test_colours_and_textures_are_kept(tmp_path):
         material=material(baseColorFactor=(0, 0, 255, 255))
     )
     (out := tmp_path / "out").mkdir()
-    read_mesh(saved(tmp_path, "a.glb", trimesh.Scene([painted, plain]))).write(out)
+    read_mesh(saved(tmp_path, "a.glb", trimesh.Scene([painted, plain, green]))).write(out)
     [materials], [image] = out.glob("*.mtl"), out.glob("*.png")
     assert f"map_Kd {image.name}" in materials.read_text()
     assert Image.open(image).getpixel((0, 0))[:3] == (255, 0, 0)
     colours = [line.split()[1:] for line in materials.read_text().splitlines() if line[:2] == "Kd"]
-    assert sorted(np.array(colours, dtype=float).tolist()) == [[0, 0, 1], [1, 1, 1]]
+    assert sorted(np.array(colours, dtype=float).tolist()) == [[0, 0, 1], [0, 1, 0], [1, 1, 1]]
     assert {path.name for path in tmp_path.iterdir()} == {"a.glb", "out"}
 
 
