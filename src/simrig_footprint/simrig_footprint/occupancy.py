@@ -54,7 +54,7 @@ class OccupancyMap:
 
     def _to_world(self, corners: NDArray[np.intp]) -> Floats:
         """Return N x 2 (column, row) coordinates as points in the map's frame."""
-        return placed(corners * self.resolution, *self.origin)
+        return placed(corners.astype(np.float64) * self.resolution, *self.origin)
 
     def outline(self, blocked: NDArray[np.bool_]) -> Floats:
         """Return the N x 4 segments (ax, ay, bx, by) between blocked and free cells."""
