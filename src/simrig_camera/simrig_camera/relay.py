@@ -10,6 +10,7 @@ from sensor_msgs.msg import CameraInfo
 
 from simrig_camera.calibration import Calibration
 from simrig_camera.image_publisher import ImagePublisher, header_of
+from simrig_camera.noise import Noise
 from simrig_camera.rate_cap import RateCap
 from simrig_camera.topics import info_beside
 from simrig_core.errors import InputError
@@ -44,7 +45,12 @@ class Relay(Node):
         max_rate = parameter(self, "max_rate", 0.0, "Most frames a simulated second; 0: all.")
         if not 0 <= max_rate < math.inf:
             raise InputError(f"parameter max_rate must be 0 (no limit) or more, not {max_rate:g}")
+        self._noise_mean = parameter(self, "noise_mean", 0.0, "Of the noise added; 1 is white.")
+        self._noise_stddev = parameter(self, "noise_stddev", 0.0, "Of the noise added.")
+        if not (abs(self._noise_mean) <= 1 and 0 <= self._noise_stddev <= 1):
+            raise InputError("parameter noise_mean must be -1 to 1, and noise_stddev 0 to 1")
 
+        self._noise: Noise | None = None
         self._cap = RateCap(max_rate)
         self._info: CameraInfo | None = None
         self._distort: Callable[[Frame], Frame] | None = None
@@ -83,7 +89,14 @@ class Relay(Node):
         else:
             self._info.header = header_of(frame)
             self._info_publisher.publish(self._info)
-        self._images.publish(self._distort(frame) if self._distort else frame)
+        if self._images.has_listeners:
+            self._images.publish(self._with_noise(self._distort(frame) if self._distort else frame))
+
+    def _with_noise(self, frame: Frame) -> Frame:
+        if not (self._noise_mean or self._noise_stddev) or frame.pixel_format.dtype != "u1":
+            return frame
+        self._noise = self._noise or Noise(self._noise_mean, self._noise_stddev, frame)
+        return self._noise.add_to(frame)
 
     def _calibrate(self, gz_info: CameraInfo, frame: Frame) -> None:
         calibration = Calibration.from_gazebo(gz_info.k, gz_info.d, gz_info.p, self._baseline)

@@ -6,6 +6,7 @@ from sensor_msgs.msg import Image
 
 from simrig_camera.calibration import Calibration
 from simrig_camera.cdr import image_cdr
+from simrig_camera.noise import Noise
 from simrig_camera.pixels import Lens, as_array, to_jpeg
 from simrig_camera.rate_cap import RateCap
 from simrig_camera.video_source import VideoSource
@@ -105,6 +106,13 @@ def test_the_lens_invents_no_depth_and_leaves_unseen_corners_unknown():
     seen = as_array(Lens(Calibration(K, (-0.5, 0, 0, 0, 0), P), frame).distort(frame))
     assert np.isnan(seen[0, 0])
     assert set(seen[~np.isnan(seen)]) == {1, 5}
+
+
+def test_noise_has_its_mean_and_spread_and_never_wraps_round():
+    frame = frame_of(np.tile(np.uint8([0, 128, 255]), (300, 400, 1)), "rgb8")
+    black, grey, white = as_array(Noise(0.02, 0.05, frame).add_to(frame)).T / 255
+    assert (grey.mean() - 128 / 255, grey.std()) == pytest.approx((0.02, 0.05), abs=0.002)
+    assert black.min() == 0 < black.max() < 0.5 < white.min() < white.max() == 1
 
 
 @pytest.mark.parametrize(("rate", "expected"), [(0, 250), (10, 100), (25, 250), (60, 250)])

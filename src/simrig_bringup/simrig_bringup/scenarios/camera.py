@@ -1,12 +1,15 @@
 """Cameras, for the kinds of scenario that have them."""
 
+import re
+
 from simrig_bringup.arguments import Argument
 from simrig_bringup.installed import user_path
 from simrig_bringup.plan import Plan
 from simrig_camera.topics import REAL_CAMERA_TOPIC, compressed_beside, info_beside
 from simrig_core.errors import InputError
 from simrig_core.names import ros_name
-from simrig_core.xml_reader import add_element
+from simrig_core.values import parse_number
+from simrig_core.xml_reader import Element, add_element
 
 ARGUMENTS = (
     Argument("camera", "true", "render and relay the simulated cameras"),
@@ -29,7 +32,9 @@ def add_camera(
     max_rate: float = 0.0,
     baseline: float = 0.0,
 ) -> None:
-    """Relay one Gazebo camera, unless `camera:=false`. Its `<distortion>` is applied and reported.
+    """Relay one Gazebo camera, unless `camera:=false`. Call it once its model is in the world.
+
+    The relay applies the sensor's `<distortion>` and `<noise>`, which Gazebo's renderer does not.
 
     Args:
         plan: The run, whose kind has this module's ARGUMENTS.
@@ -56,6 +61,7 @@ def add_camera(
         "frame_id": frame,
         "max_rate": max_rate if plan.settings["camera_rate"].is_null else 0.0,
         "baseline": baseline,
+        **_take_noise(plan, gz_topic),
     }
     node_name = ros_name(f"relay{image_topic}") if plan.viewer["cameras"] else "camera_relay"
     plan.add_node("simrig_camera", "relay", parameters, name=node_name)
@@ -72,9 +78,13 @@ def add_camera(
 
 
 def apply_camera_arguments(plan: Plan) -> None:
-    """Act on `camera_rate` and `real_camera`. Call it once, when the models are in the world."""
+    """Act on this module's ARGUMENTS. Call it once, when the models are in the world."""
     if not plan.settings["camera_rate"].is_null:
         _set_rates(plan, plan.settings["camera_rate"].number(above=0))
+    if not plan.settings["camera"].switch():
+        # Gazebo starts its renderer for any camera, watched or not.
+        for holder in plan.world.element.findall(".//sensor/.."):
+            holder[:] = [child for child in holder if not _is_camera(child)]
     source = plan.settings["real_camera"]
     if source.is_null or source.text().lower() == "false":
         return
@@ -89,8 +99,26 @@ def apply_camera_arguments(plan: Plan) -> None:
 
 
 def _set_rates(plan: Plan, rate: float) -> None:
-    for sensor in plan.world.element.iter("sensor"):
-        if sensor.get("type") in _CAMERA_TYPES:
-            for old_rate in sensor.findall("update_rate"):
-                sensor.remove(old_rate)
-            add_element(sensor, "update_rate", rate)
+    for sensor in filter(_is_camera, plan.world.element.findall(".//sensor")):
+        for old_rate in sensor.findall("update_rate"):
+            sensor.remove(old_rate)
+        add_element(sensor, "update_rate", rate)
+
+
+def _is_camera(element: Element) -> bool:
+    return element.tag == "sensor" and element.get("type") in _CAMERA_TYPES
+
+
+def _take_noise(plan: Plan, gz_topic: str) -> dict[str, float]:
+    """Move an 8-bit camera's noise out of the world, and return it as the relay's parameters."""
+    for sensor in plan.world.element.iterfind(".//sensor[@type='camera']"):
+        noise = sensor.find("camera/noise[type='gaussian']")
+        is_this_one = sensor.findtext("topic", "").strip("/ \n") == gz_topic.strip("/")
+        is_deep = re.search("16|32", sensor.findtext("camera/image/format", ""))
+        if noise is not None and is_this_one and not is_deep:
+            sensor.findall("camera")[0].remove(noise)
+            return {
+                f"noise_{key}": parse_number(noise.findtext(key, "0"), f"the camera's noise {key}")
+                for key in ("mean", "stddev")
+            }
+    return {}
