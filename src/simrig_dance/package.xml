@@ -10,6 +10,7 @@
   <exec_depend>roboy_communication_middleware</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>simrig_core</exec_depend>
+  <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>

@@ -2,36 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from typing import Protocol
 
 from simrig_core.errors import Faults, InputError, unknown_choice
 from simrig_dance.dance import Dance
+from simrig_description.kinematics import Joint
 
 _ROUNDING = 1e-3
 """Models give their limits rounded: 1.57 must still allow 90 degrees."""
 
 
-class DancingJoint(Protocol):
-    """A joint that takes commands."""
-
-    @property
-    def name(self) -> str:
-        """Its name in the model."""
-
-    @property
-    def type(self) -> str:
-        """`revolute`, `continuous` or `prismatic`."""
-
-    @property
-    def lower(self) -> float:
-        """Its least position, in radians or metres."""
-
-    @property
-    def upper(self) -> float:
-        """Its greatest position."""
-
-
-def check_joints(dance: Dance, joints: Iterable[DancingJoint]) -> None:
+def check_joints(dance: Dance, joints: Iterable[Joint]) -> None:
     """Raise InputError if a track names no joint, or gives degrees to one that slides."""
     types = {joint.name: joint.type for joint in joints}
     faults = Faults()
@@ -44,7 +24,7 @@ def check_joints(dance: Dance, joints: Iterable[DancingJoint]) -> None:
     faults.raise_any()
 
 
-def check_limits(dance: Dance, joints: Iterable[DancingJoint]) -> None:
+def check_limits(dance: Dance, joints: Iterable[Joint]) -> None:
     """Raise InputError if a keyframe lies past its joint's limits."""
     scale, unit = (180 / math.pi, "degrees") if dance.in_degrees else (1.0, "radians")
     faults = Faults()

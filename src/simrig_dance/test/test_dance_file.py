@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from simrig_core.errors import InputError
 from simrig_core.yaml_reader import parse_yaml
 from simrig_dance.dance_file import MAX_BYTES, parse_dance, read_dance
+from simrig_dance.fit import check_joints, check_limits
 from simrig_dance.player import Player
+from simrig_description.kinematics import Joint
 
 RAMP = "tracks: {a: [[1, 0], [3, 2]]}"
 SEEDED = settings(derandomize=True, database=None, deadline=None)
@@ -117,3 +119,11 @@ def test_a_dance_with_no_loop_ends_on_its_last_keyframe():
     assert not player.is_over
     assert player.advance(3400 * MS) == [2]
     assert player.is_over
+
+
+def test_a_sliding_joint_takes_metres_and_never_degrees():
+    lift = [Joint("a", "prismatic", "base", "fork", lower=0, upper=1.5)]
+    with pytest.raises(InputError, match="a slides, so it takes metres"):
+        check_joints(dance(RAMP, "degrees"), lift)
+    with pytest.raises(InputError, match=r"a is at 2 at 3 s, but its limits are 0 to 1\.5 metres"):
+        check_limits(dance(RAMP), lift)

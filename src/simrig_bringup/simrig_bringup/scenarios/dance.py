@@ -9,7 +9,8 @@ from simrig_bringup.installed import find_file, shipped
 from simrig_bringup.plan import Plan, in_namespace
 from simrig_core.errors import InputError
 from simrig_dance.dance_file import read_dance
-from simrig_dance.fit import DancingJoint, check_joints, check_limits
+from simrig_dance.fit import check_joints, check_limits
+from simrig_description.kinematics import Joint
 
 ARGUMENTS = (
     Argument("dance", "false", "a shipped dance, a dance file, true (the one that fits) or false"),
@@ -20,7 +21,7 @@ _FOLDER = "config/dances"
 
 def add_dance(
     plan: Plan,
-    joints: Iterable[DancingJoint],
+    joints: Iterable[Joint],
     *,
     command_topic: str = "/roboy/middleware/JointCommand",
     namespace: str = "",
@@ -55,7 +56,7 @@ def add_dance(
     plan.viewer.setdefault("dance", names)
 
 
-def _shipped_dance_for(joints: list[DancingJoint]) -> Path | None:
+def _shipped_dance_for(joints: list[Joint]) -> Path | None:
     for path in sorted(shipped(_FOLDER).glob("*.yaml")):
         dance = read_dance(path)
         with contextlib.suppress(InputError):
