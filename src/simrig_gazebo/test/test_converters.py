@@ -95,6 +95,11 @@ CASES = {
         'width: 1 point_step: 4 field {name: "x" datatype: FLOAT32 count: 1} data: "abcd"',
         {"fields.0.datatype": 7, "fields.0.name": "x", "point_step": 4, "data.0": ord("a")},
     ),
+    ("Range", "LaserScan"): (
+        "angle_max: 0.25 vertical_angle_min: -0.25 vertical_angle_max: 0.25 range_max: 4"
+        " ranges: [inf, 2, 3]",
+        {"range": 2, "field_of_view": 0.5, "max_range": 4},
+    ),
 }
 
 

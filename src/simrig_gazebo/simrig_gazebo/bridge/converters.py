@@ -1,5 +1,6 @@
 """The pairs of types that the bridge knows, with the meanings that ros_gz_bridge gives them."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,6 +53,21 @@ def _scan_to_gz(ros: Any, gz: Any) -> None:
     gz.count = len(ros.ranges)
     gz.ranges.extend(ros.ranges)
     gz.intensities.extend(ros.intensities)
+
+
+def _range_to_ros(ros: Any, gz: Any) -> None:
+    ros.radiation_type = ros.INFRARED
+    ros.field_of_view = max(
+        gz.angle_max - gz.angle_min, gz.vertical_angle_max - gz.vertical_angle_min
+    )
+    ros.range = min(gz.ranges, default=math.inf)
+
+
+def _range_to_gz(ros: Any, gz: Any) -> None:
+    gz.angle_min = gz.vertical_angle_min = -ros.field_of_view / 2
+    gz.angle_max = gz.vertical_angle_max = ros.field_of_view / 2
+    gz.count = gz.vertical_count = 1
+    gz.ranges.append(ros.range)
 
 
 def _layout_to_ros(ros: Any, gz: Any) -> None:
@@ -192,6 +208,11 @@ RULES: dict[tuple[str, str], Rule] = {
         scalars("width", "height", "is_bigendian", "point_step", "row_step", "is_dense"),
         each(POINT_FIELD, "sensor_msgs/msg/PointField", "fields", "field"),
         BYTES,
+    ),
+    ("sensor_msgs/msg/Range", "LaserScan"): _stamped(
+        _own_frame("frame"),
+        scalars(min_range="range_min", max_range="range_max"),
+        Rule(_range_to_ros, _range_to_gz),
     ),
 }
 
