@@ -16,6 +16,7 @@ setup(
     extras_require={"test": ["pytest"]},
     entry_points={
         "console_scripts": [
+            "scene_publisher = simrig_gazebo.scene.node:main",
             "state_publisher = simrig_gazebo.state_publisher:main",
             "topic_bridge = simrig_gazebo.bridge.node:main",
             "world = simrig_gazebo.world_node:main",

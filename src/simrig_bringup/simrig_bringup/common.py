@@ -6,6 +6,7 @@ import os
 from simrig_bringup import arguments, network
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.plan import Plan, Process
+from simrig_bringup.scenarios.scene import add_scene
 from simrig_core.errors import SimrigError
 from simrig_core.xml_reader import xml_text
 from simrig_core.yaml_reader import Value
@@ -22,6 +23,7 @@ def complete(plan: Plan, rviz_config: Value) -> None:
     plan.environment |= {run_folder.VARIABLE: str(plan.run_dir), "PYTHONUNBUFFERED": "1"}
     _add_gazebo(plan)
     _add_bridge(plan)
+    add_scene(plan)
     if plan.settings["rviz"].switch():
         config = str(find_file(rviz_config, "config/rviz", ".rviz"))
         plan.add_node(

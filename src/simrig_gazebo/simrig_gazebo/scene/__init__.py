@@ -1,0 +1,1 @@
+"""The Gazebo scene as RViz markers."""

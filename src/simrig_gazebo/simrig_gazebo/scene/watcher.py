@@ -1,0 +1,107 @@
+"""Keeps the scene's markers, and the poses of its loose links, in step with Gazebo."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
+
+from simrig_core.errors import InputError
+from simrig_description.uris import Resolver
+from simrig_gazebo.bindings import message_type, transport
+from simrig_gazebo.scene.loose_links import LooseLinks
+from simrig_gazebo.scene.markers import build_scene
+from simrig_gazebo.scene.world import read_world
+from simrig_gazebo.subscription import Subscription, close_all
+
+_STATE_TIMEOUT_MS = 3000
+_POSES_A_SECOND = 30
+
+
+class SceneWatcher:
+    """Reads the world again whenever a model is added or removed."""
+
+    def __init__(
+        self,
+        world: str,
+        frames: Mapping[str, str],
+        publish_scene: Callable[[MarkerArray], None],
+        publish_tf: Callable[[TFMessage], None],
+        warn: Callable[[str], object],
+    ) -> None:
+        """Watch the world of this name. `frames` is as `build_scene` takes it."""
+        self._frames, self._warn = frames, warn
+        self._publish_scene, self._publish_tf = publish_scene, publish_tf
+        self._state_service = f"/world/{world}/state"
+        self._gazebo = transport.Node()
+        self._resolver = Resolver()
+        self._is_stale = True
+        self._is_following = False
+        self._loose: LooseLinks | None = None
+        self._reported: set[str] = set()
+        self._poses_type = message_type("Pose_V", "pose_v")
+        self._poses = Subscription(
+            f"/world/{world}/dynamic_pose/info",
+            self._poses_type,
+            self._on_poses,
+            self._warn_once,
+            max_rate=_POSES_A_SECOND,
+        )
+        self._changes = [
+            Subscription(f"/world/{world}/scene/{topic}", kind, self._on_change, self._warn_once)
+            for topic, kind in (
+                ("info", message_type("Scene")),
+                ("deletion", message_type("UInt32_V", "uint32_v")),
+            )
+        ]
+        for subscription in self._changes:
+            subscription.listen()
+
+    def update(self, is_watched: bool) -> None:
+        """Publish the scene if it has changed. Call this a few times a second."""
+        # A request made beside a busy subscription times out, so it waits for the next call.
+        if is_watched and self._is_stale and not self._is_following:
+            self._refresh()
+        # Gazebo gathers poses on every step while anybody listens to them.
+        self._is_following = is_watched and not self._is_stale and self._loose is not None
+        self._poses.listen(self._is_following)
+
+    def close(self) -> None:
+        """Stop listening to Gazebo."""
+        close_all([self._poses, *self._changes])
+
+    def _on_change(self, _: bytes) -> None:
+        self._is_stale = True
+
+    def _on_poses(self, data: bytes) -> None:
+        if self._loose and (moved := self._loose.transforms(self._poses_type.FromString(data))):
+            self._publish_tf(TFMessage(transforms=moved))
+
+    def _refresh(self) -> None:
+        self._is_stale = False
+        empty, state = message_type("Empty"), message_type("SerializedStepMap", "serialized_map")
+        is_answered, answer = self._gazebo.request(
+            self._state_service, empty(), empty, state, _STATE_TIMEOUT_MS
+        )
+        # Before its first step, Gazebo answers with an empty state.
+        if not (is_answered and answer.state.entities):
+            self._is_stale = True
+            return
+        world = read_world(answer.state)
+        scene = build_scene(world, self._frames, self._find_file)
+        for problem in scene.problems:
+            self._warn_once(problem)
+        self._loose = LooseLinks(world, scene.loose_links) if scene.loose_links else None
+        self._publish_scene(scene.message)
+
+    def _find_file(self, uri: str) -> Path:
+        # Gazebo has made relative paths absolute, so no file is needed to start from.
+        path = self._resolver.find(uri, Path("world.sdf"))
+        if path is None:
+            raise InputError(f"cannot find {uri}")
+        return path
+
+    def _warn_once(self, problem: object) -> None:
+        if str(problem) not in self._reported:
+            self._reported.add(str(problem))
+            self._warn(str(problem))
