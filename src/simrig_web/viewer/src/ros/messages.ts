@@ -1,0 +1,71 @@
+/** The fields that the viewer reads of ROS's messages. */
+
+import type { QuaternionLike, Vector3Like } from "three";
+
+export interface Time {
+  sec: number;
+  nanosec: number;
+}
+
+export interface Pose {
+  position: Vector3Like;
+  orientation: QuaternionLike;
+}
+
+export interface Colour {
+  r: number;
+  g: number;
+  b: number;
+  a: number;
+}
+
+export interface TransformStamped {
+  header: { frame_id: string };
+  child_frame_id: string;
+  transform: { translation: Vector3Like; rotation: QuaternionLike };
+}
+
+export interface Marker {
+  header: { frame_id: string };
+  ns: string;
+  id: number;
+  type: number;
+  action: number;
+  pose: Pose;
+  scale: Vector3Like;
+  color: Colour;
+  points: Vector3Like[];
+  text: string;
+  mesh_resource: string;
+  mesh_use_embedded_materials: boolean;
+}
+
+export interface Image {
+  width: number;
+  height: number;
+  encoding: string;
+  step: number;
+  data: Uint8Array;
+}
+
+export interface Verdict {
+  outcome: string;
+  message: string;
+  clearance: number;
+  distance: number;
+  body: string;
+  obstacle: string;
+}
+
+/** Each message type that the viewer subscribes to. */
+export interface Messages {
+  "rosgraph_msgs/msg/Clock": { clock: Time };
+  "sensor_msgs/msg/CompressedImage": { data: Uint8Array<ArrayBuffer> };
+  "sensor_msgs/msg/Image": Image;
+  "sensor_msgs/msg/JointState": { name: string[]; position: ArrayLike<number | null> };
+  "simrig_msgs/msg/FootprintVerdict": Verdict;
+  "std_msgs/msg/Bool": { data: boolean };
+  "std_msgs/msg/String": { data: string };
+  "tf2_msgs/msg/TFMessage": { transforms: TransformStamped[] };
+  "visualization_msgs/msg/MarkerArray": { markers: Marker[] };
+}

@@ -1,0 +1,45 @@
+/** What a run offers, as it says on `/sim/scenario`. docs/viewer.md describes each key. */
+
+export const FIXED_FRAME = "world";
+
+export interface RobotOffer {
+  name: string;
+  description_topic: string;
+  joint_states_topic: string;
+  frame_prefix: string;
+  joint_command_topic?: string;
+  position_topic?: string;
+  root_offset?: [number, number, number];
+  root_rotation?: [number, number, number, number];
+  force_topic?: string;
+  hold_service?: string;
+  held_topic?: string;
+  cmd_vel_topic?: string;
+  cmd_vel_limits?: { linear?: number; angular?: number; lateral?: number };
+  root_frame?: string;
+  look_joints?: { yaw?: string; pitch?: string };
+}
+
+export interface CameraOffer {
+  name: string;
+  image_topic: string;
+  compressed_topic?: string;
+  frame: string;
+}
+
+export interface FootprintOffer {
+  service: string;
+  verdict_topic: string;
+  markers_topic: string;
+  frame?: string;
+}
+
+export interface Scenario {
+  name: string;
+  robots: RobotOffer[];
+  cameras: CameraOffer[];
+  background?: string;
+  real_camera_topic?: string;
+  dance?: { start_service: string; stop_service: string; running_topic: string };
+  footprint?: FootprintOffer;
+}

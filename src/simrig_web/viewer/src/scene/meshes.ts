@@ -1,0 +1,87 @@
+/** Mesh files, fetched from the server by the URIs that `/scene` gives them. */
+
+import { Group, LoadingManager, Mesh, MeshPhongMaterial, type Object3D } from "three";
+import { ColladaLoader } from "three/addons/loaders/ColladaLoader.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { MTLLoader } from "three/addons/loaders/MTLLoader.js";
+import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
+import { STLLoader } from "three/addons/loaders/STLLoader.js";
+import { TGALoader } from "three/addons/loaders/TGALoader.js";
+import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
+
+const CREASE = Math.PI / 6;
+
+/** Load a mesh with the axes that its file has, as Gazebo does. Textures may come later. */
+export async function loadMesh(uri: string, onTexture: () => void): Promise<Object3D> {
+  const manager = new LoadingManager(onTexture).setURLModifier(servedAt);
+  manager.addHandler(/\.tga$/i, new TGALoader(manager));
+  const model = await read(uri, manager);
+  const meshes: Mesh[] = [];
+  const extras: Object3D[] = [];
+  model.traverse((each) => {
+    if (each instanceof Mesh) meshes.push(each);
+    else if ("isLight" in each || "isLine" in each) extras.push(each);
+  });
+  for (const extra of extras) extra.removeFromParent();
+  if (!meshes.length) throw new Error("it has no triangles");
+  for (const mesh of meshes) {
+    mesh.castShadow = mesh.receiveShadow = true;
+    if (!mesh.geometry.hasAttribute("normal")) mesh.geometry.computeVertexNormals();
+    for (const material of [mesh.material].flat()) {
+      // With no surroundings to reflect, metal would be black.
+      if ("metalness" in material) material.metalness = Math.min(Number(material.metalness), 0.3);
+    }
+  }
+  return new Group().add(model);
+}
+
+function servedAt(uri: string): string {
+  if (/^(data|blob):/.test(uri)) return uri;
+  // A loader puts the mesh's folder before every name, even one that is a URI itself.
+  const own = uri.slice(Math.max(0, uri.lastIndexOf("file://"))).replaceAll("\\", "/");
+  return `scene-file?uri=${encodeURIComponent(new URL(own).href)}`;
+}
+
+async function read(uri: string, manager: LoadingManager): Promise<Object3D> {
+  const format = uri.slice(uri.lastIndexOf(".") + 1).toLowerCase();
+  switch (format) {
+    case "stl": {
+      const geometry = await new STLLoader(manager).loadAsync(uri);
+      // Smoothing joins corners a hundredth of a unit apart, so the mesh must be large meanwhile.
+      geometry.computeBoundingSphere();
+      const zoom = 1000 / (geometry.boundingSphere?.radius || 1);
+      const smooth = toCreasedNormals(geometry.scale(zoom, zoom, zoom), CREASE);
+      smooth.scale(1 / zoom, 1 / zoom, 1 / zoom);
+      return new Mesh(smooth, new MeshPhongMaterial({ color: 0xd9d9d9 }));
+    }
+    case "dae": {
+      const collada = await new ColladaLoader(manager).loadAsync(uri);
+      if (!collada) throw new Error("it is not valid COLLADA");
+      collada.scene.rotation.set(0, 0, 0); // The loader has turned it to have y up.
+      return collada.scene;
+    }
+    case "glb":
+    case "gltf":
+      return (await new GLTFLoader(manager).loadAsync(uri)).scene;
+    case "obj":
+      return readObj(uri, manager);
+    default:
+      throw new Error(`the format ${format} is unknown`);
+  }
+}
+
+async function readObj(uri: string, manager: LoadingManager): Promise<Object3D> {
+  const response = await fetch(servedAt(uri));
+  if (!response.ok) throw new Error(`the server answers ${response.status}`);
+  const text = await response.text();
+  const loader = new OBJLoader(manager);
+  const library = /^[ \t]*mtllib[ \t]+(.*\S)/m.exec(text)?.[1];
+  if (library) {
+    // The shape is worth drawing even if its materials are missing.
+    await new MTLLoader(manager).loadAsync(new URL(library, uri).href).then(
+      (materials) => loader.setMaterials(materials),
+      () => {},
+    );
+  }
+  return loader.parse(text);
+}

@@ -1,0 +1,161 @@
+/** One marker as a three.js object. */
+
+import {
+  BoxGeometry,
+  BufferGeometry,
+  Color,
+  ConeGeometry,
+  CylinderGeometry,
+  DoubleSide,
+  Float32BufferAttribute,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  MeshPhongMaterial,
+  type Object3D,
+  SphereGeometry,
+  Vector3,
+  type Vector3Like,
+} from "three";
+import { LineMaterial } from "three/addons/lines/LineMaterial.js";
+import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
+import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
+import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
+import type { Colour, Marker } from "../ros/messages";
+import { isGround, paintAsGround } from "./ground";
+
+export const MarkerType = {
+  CUBE: 1,
+  SPHERE: 2,
+  CYLINDER: 3,
+  LINE_STRIP: 4,
+  LINE_LIST: 5,
+  CUBE_LIST: 6,
+  SPHERE_LIST: 7,
+  MESH_RESOURCE: 10,
+  TRIANGLE_LIST: 11,
+} as const;
+
+const CUBE = new BoxGeometry();
+const SPHERE = new SphereGeometry(0.5, 32, 20);
+const CYLINDER = new CylinderGeometry(0.5, 0.5, 1, 40).rotateX(Math.PI / 2);
+const CONE = new ConeGeometry(0.5, 1, 24).rotateX(Math.PI / 2);
+const SHARED = new Set<BufferGeometry>([CUBE, SPHERE, CYLINDER, CONE]);
+const UP = new Vector3(0, 0, 1);
+
+export function surface({ r, g, b, a }: Colour): MeshPhongMaterial {
+  return new MeshPhongMaterial({
+    color: new Color(r, g, b),
+    specular: 0x2a2a2a,
+    shininess: 40,
+    opacity: a,
+    transparent: a < 1,
+    depthWrite: a >= 1,
+  });
+}
+
+/** Return a marker's shape in the marker's own frame, or null if its type is not drawn here. */
+export function shapeOf(marker: Marker): Object3D | null {
+  switch (marker.type) {
+    case MarkerType.CUBE:
+      return isGround(marker.scale) ? ground(marker) : solid(CUBE, marker);
+    case MarkerType.SPHERE:
+      return solid(SPHERE, marker);
+    case MarkerType.CYLINDER:
+      return solid(CYLINDER, marker);
+    case MarkerType.TRIANGLE_LIST:
+      return triangles(marker);
+    case MarkerType.LINE_STRIP:
+      return lines(stripToPairs(marker.points), marker.color, marker.scale.x);
+    case MarkerType.LINE_LIST:
+      return lines(marker.points, marker.color, marker.scale.x);
+    case MarkerType.CUBE_LIST:
+      return copies(CUBE, marker);
+    case MarkerType.SPHERE_LIST:
+      return copies(SPHERE, marker);
+    default:
+      return null;
+  }
+}
+
+/** Return the ends of each piece of a line through these points. */
+export function stripToPairs<T>(points: T[]): T[] {
+  return points.slice(1).flatMap((point, index) => [points[index]!, point]);
+}
+
+/** Return a line, `width` metres wide, between each pair of points. */
+export function lines(ends: Vector3Like[], { r, g, b, a }: Colour, width: number): Object3D {
+  if (ends.length < 2) return new Group();
+  const material = new LineMaterial({
+    color: new Color(r, g, b),
+    linewidth: width,
+    worldUnits: true,
+    opacity: a,
+    transparent: a < 1,
+  });
+  return new LineSegments2(new LineSegmentsGeometry().setPositions(flat(ends)), material);
+}
+
+/** Return an arrow whose shaft is `width` metres thick. */
+export function arrow(from: Vector3, to: Vector3, colour: Colour, width: number): Object3D {
+  const length = from.distanceTo(to);
+  const headLength = Math.min(4 * width, length / 2);
+  const [shaft, head] = [new Mesh(CYLINDER, surface(colour)), new Mesh(CONE, surface(colour))];
+  shaft.scale.set(width, width, length - headLength);
+  shaft.position.z = (length - headLength) / 2;
+  head.scale.set(2.6 * width, 2.6 * width, headLength);
+  head.position.z = length - headLength / 2;
+  const group = new Group().add(shaft, head);
+  group.position.copy(from);
+  group.quaternion.setFromUnitVectors(UP, to.clone().sub(from).normalize());
+  return group;
+}
+
+/** Take an object out of the scene, and free what the GPU holds for it. */
+export function discard(object: Object3D): void {
+  object.removeFromParent();
+  object.traverse((each) => {
+    if (!(each instanceof Mesh)) return;
+    if (!SHARED.has(each.geometry)) each.geometry.dispose();
+    for (const material of [each.material].flat()) {
+      material.map?.dispose();
+      material.dispose();
+    }
+  });
+}
+
+function solid(geometry: BufferGeometry, { color, scale }: Marker) {
+  const mesh = new Mesh(geometry, surface(color));
+  mesh.scale.copy(scale);
+  mesh.castShadow = color.a > 0.9;
+  mesh.receiveShadow = true;
+  return mesh;
+}
+
+function ground(marker: Marker): Object3D {
+  const mesh = solid(CUBE, marker);
+  mesh.castShadow = false;
+  mesh.material.specular.set(0);
+  paintAsGround(mesh.material);
+  return mesh;
+}
+
+function triangles(marker: Marker): Object3D {
+  const geometry = new BufferGeometry();
+  geometry.setAttribute("position", new Float32BufferAttribute(flat(marker.points), 3));
+  const mesh = solid(toCreasedNormals(geometry, Math.PI / 6), marker);
+  mesh.material.side = DoubleSide;
+  return mesh;
+}
+
+function copies(geometry: BufferGeometry, { points, color, scale }: Marker): Object3D {
+  const mesh = new InstancedMesh(geometry, surface(color), points.length);
+  const matrix = new Matrix4().makeScale(scale.x, scale.y, scale.z);
+  points.forEach(({ x, y, z }, index) => mesh.setMatrixAt(index, matrix.setPosition(x, y, z)));
+  return mesh;
+}
+
+function flat(points: Vector3Like[]): number[] {
+  return points.flatMap(({ x, y, z }) => [x, y, z]);
+}

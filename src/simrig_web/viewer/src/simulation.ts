@@ -1,0 +1,52 @@
+import type { Bridge } from "./ros/bridge";
+import { Frames } from "./ros/frames";
+import { Robot } from "./ros/robot";
+import type { Scenario } from "./ros/scenario";
+import { Markers } from "./scene/markers";
+import { State } from "./signal";
+
+// Each publisher sends frames of its own, so none of these messages may be dropped for another.
+const ALL_OF_TF = { queue_length: 100 };
+
+/** The page's copy of the running simulation, which the views show and the tools work on. */
+export class Simulation {
+  readonly frames = new Frames();
+  readonly markers = new Markers(this.frames);
+  readonly robots: Robot[];
+  /** The one that the sliders, the keys and the first-person view belong to. */
+  readonly chosenRobot: State<Robot | undefined>;
+  readonly isPaused = new State(false);
+
+  constructor(
+    readonly bridge: Bridge,
+    readonly scenario: Scenario,
+  ) {
+    this.robots = scenario.robots.map((offer) => new Robot(offer, bridge, this.frames));
+    this.chosenRobot = new State(this.robots[0]);
+    for (const topic of ["/tf", "/tf_static"]) {
+      bridge.subscribe(
+        topic,
+        "tf2_msgs/msg/TFMessage",
+        ({ transforms }) => this.frames.update(transforms),
+        ALL_OF_TF,
+      );
+    }
+    bridge.subscribe("/scene", "visualization_msgs/msg/MarkerArray", ({ markers }) => {
+      this.markers.update(markers);
+    });
+    bridge.subscribe("/sim/paused", "std_msgs/msg/Bool", ({ data }) => {
+      this.isPaused.value = data;
+    });
+  }
+
+  /** Whether the scene has come, with its meshes, and TF has placed every robot in it. */
+  get isComplete(): boolean {
+    const isPlaced = (robot: Robot) =>
+      this.frames.isPlaced(robot.rootFrame) && this.markers.isPlaced(robot.name);
+    return this.markers.isComplete && this.robots.every(isPlaced);
+  }
+
+  robotNamed(model: string | undefined): Robot | undefined {
+    return this.robots.find(({ name }) => name === model);
+  }
+}

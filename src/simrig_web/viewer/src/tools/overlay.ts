@@ -1,0 +1,25 @@
+import { Mesh, type Object3D } from "three";
+import { discard } from "../scene/shapes";
+import type { Stage } from "../scene/stage";
+
+export const AMBER = { r: 1, g: 0.42, b: 0.02, a: 1 };
+
+/** One helper object of a tool, drawn in front of everything else. */
+export class Overlay {
+  private shown: Object3D | null = null;
+
+  constructor(private readonly stage: Stage) {}
+
+  /** Replace the object. Null shows nothing. */
+  show(object: Object3D | null, parent: Object3D = this.stage.scene): void {
+    if (!object && !this.shown) return;
+    if (this.shown) discard(this.shown);
+    this.shown = object;
+    object?.traverse((each) => {
+      each.renderOrder = 2;
+      if (each instanceof Mesh) Object.assign(each.material, { depthTest: false, transparent: true });
+    });
+    if (object) parent.add(object);
+    this.stage.invalidate();
+  }
+}

@@ -1,0 +1,88 @@
+import { Euler, MathUtils, Quaternion, Vector3 } from "three";
+import type { Robot } from "../ros/robot";
+import type { Stage } from "../scene/stage";
+import type { Simulation } from "../simulation";
+import { eyeOf, headTurner, onLook } from "./head";
+import type { View } from "./view";
+
+const FIELD_OF_VIEW = 70;
+const REACH = 4;
+const MOST_PITCH = 1.5;
+
+// A three.js camera looks along its -z, with y up.
+const OPTICAL_FROM_CAMERA = new Quaternion(1, 0, 0, 0);
+const BODY_FROM_CAMERA = new Quaternion(0.5, -0.5, -0.5, 0.5);
+
+/** The 3D scene through the chosen robot's camera, or from on top of one that has none. */
+export class FirstPerson implements View {
+  readonly label = "BeRoboy";
+  readonly icon = "eye";
+  readonly hint = "Drag to look around";
+  private isActive = false;
+  /** Where a robot with no neck looks, from straight ahead. */
+  private readonly gaze = new Euler(0, 0, 0, "ZYX");
+  /** The viewpoint of a robot with no camera, in the frame that carries it. */
+  private perch: Vector3 | null = null;
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly stage: Stage,
+    readonly element: HTMLElement,
+  ) {
+    stage.beforeDraw.listen(() => this.robot && this.placeCamera(this.robot));
+    simulation.chosenRobot.watch(() => this.lookAhead());
+    onLook(element, () => {
+      if (!this.robot) return null;
+      const turnHead = headTurner(this.robot, eyeOf(simulation, this.robot));
+      return turnHead ?? ((left, up) => this.turnGaze(left, up));
+    });
+  }
+
+  enter(): void {
+    this.isActive = true;
+    this.lookAhead();
+  }
+
+  leave(): void {
+    this.isActive = false;
+  }
+
+  private get robot(): Robot | undefined {
+    return this.isActive ? this.simulation.chosenRobot.value : undefined;
+  }
+
+  private lookAhead(): void {
+    this.gaze.set(0, 0, 0);
+    this.perch = null;
+    this.stage.invalidate();
+  }
+
+  private turnGaze(left: number, up: number): void {
+    this.gaze.z += left;
+    this.gaze.y = MathUtils.clamp(this.gaze.y - up, -MOST_PITCH, MOST_PITCH);
+    this.stage.invalidate();
+  }
+
+  private placeCamera(robot: Robot): void {
+    const { camera } = this.stage;
+    const eye = eyeOf(this.simulation, robot);
+    const neck = robot.joint(robot.offer.look_joints?.pitch ?? robot.offer.look_joints?.yaw);
+    const carrier = eye ?? (neck ? robot.frameOf(neck.child) : robot.rootFrame);
+    carrier.getWorldPosition(camera.position);
+    carrier.getWorldQuaternion(camera.quaternion);
+    if (eye) {
+      camera.quaternion.multiply(OPTICAL_FROM_CAMERA).multiply(BODY_FROM_CAMERA.clone().invert());
+    } else {
+      const bounds = this.simulation.markers.boundsOf(robot.name);
+      if (!this.perch && !bounds.isEmpty()) {
+        const top = camera.position.clone().setZ(bounds.max.z + 0.05);
+        this.perch = carrier.worldToLocal(top);
+      }
+      if (this.perch) carrier.localToWorld(camera.position.copy(this.perch));
+    }
+    camera.quaternion.multiply(new Quaternion().setFromEuler(this.gaze)).multiply(BODY_FROM_CAMERA);
+    camera.fov = FIELD_OF_VIEW;
+    const ahead = camera.getWorldDirection(new Vector3()).multiplyScalar(REACH / 2);
+    this.stage.focus(ahead.add(camera.position), REACH);
+  }
+}

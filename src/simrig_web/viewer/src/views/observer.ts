@@ -1,0 +1,93 @@
+import { MathUtils, Sphere, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Stage } from "../scene/stage";
+import type { Simulation } from "../simulation";
+import type { View } from "./view";
+
+const FIELD_OF_VIEW = 42;
+/** Where the camera stands, in the robot's frame: before a puppet, and behind what is driven. */
+const IN_FRONT = new Vector3(0.82, -0.52, 0.24).normalize();
+const BEHIND = new Vector3(-0.72, -0.56, 0.42).normalize();
+
+/** The 3D scene from a camera that orbits, and travels with a robot that is driven. */
+export class Observer implements View {
+  readonly label = "Observer";
+  readonly icon = "orbit";
+  readonly hint = "Drag to orbit, right-drag to pan, scroll to zoom";
+  private readonly eye = this.stage.camera.clone();
+  private readonly orbit = new OrbitControls(this.eye, this.stage.canvas);
+  private isAimed = false;
+  private followedAt: Vector3 | null = null;
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly stage: Stage,
+    readonly element: HTMLElement,
+  ) {
+    this.eye.fov = FIELD_OF_VIEW;
+    this.eye.position.copy(IN_FRONT).multiplyScalar(8);
+    Object.assign(this.orbit, { enabled: false, minDistance: 0.05, maxDistance: 2000 });
+    this.orbit.update();
+    this.orbit.addEventListener("change", () => stage.invalidate());
+    this.orbit.addEventListener("start", () => (this.isAimed = true));
+    stage.beforeDraw.listen(() => this.orbit.enabled && this.placeCamera());
+    simulation.chosenRobot.watch(() => this.recentre());
+    for (const robot of simulation.robots) robot.description.watch(() => stage.invalidate());
+  }
+
+  enter(): void {
+    this.orbit.enabled = true;
+    this.stage.invalidate();
+  }
+
+  leave(): void {
+    this.orbit.enabled = false;
+  }
+
+  /** Aim at the chosen robot, as soon as all of it is there. */
+  recentre(): void {
+    this.isAimed = false;
+    this.followedAt = null;
+    this.stage.invalidate();
+  }
+
+  private placeCamera(): void {
+    if (!this.isAimed) this.isAimed = this.aim();
+    if (this.isAimed) this.follow();
+    const { camera } = this.stage;
+    camera.fov = FIELD_OF_VIEW;
+    camera.position.copy(this.eye.position);
+    camera.quaternion.copy(this.eye.quaternion);
+    this.stage.focus(this.orbit.target, this.orbit.getDistance());
+  }
+
+  /** Return whether the aim is final: parts of the robot may still be on their way. */
+  private aim(): boolean {
+    const { chosenRobot, frames, markers } = this.simulation;
+    const robot = chosenRobot.value;
+    if (!robot || !frames.isPlaced(robot.rootFrame)) return false;
+    const bounds = markers.boundsOf(robot.name);
+    if (bounds.isEmpty()) return false;
+    const { center, radius } = bounds.getBoundingSphere(new Sphere());
+    const isDriven = Boolean(robot.offer.cmd_vel_topic);
+    const ahead = new Vector3().setFromMatrixColumn(robot.rootFrame.matrixWorld, 0);
+    const direction = (isDriven ? BEHIND : IN_FRONT).clone();
+    direction.applyAxisAngle(this.eye.up, Math.atan2(ahead.y, ahead.x));
+    const tangent = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const distance = radius / tangent / Math.min(1, 1.3 * this.stage.camera.aspect);
+    this.orbit.target.copy(center);
+    this.eye.position.copy(center).addScaledVector(direction, distance * (isDriven ? 2.3 : 1.4));
+    this.orbit.update();
+    return this.simulation.isComplete;
+  }
+
+  private follow(): void {
+    const robot = this.simulation.chosenRobot.value;
+    if (!robot?.offer.cmd_vel_topic) return;
+    const position = robot.rootFrame.getWorldPosition(new Vector3());
+    const step = position.clone().sub(this.followedAt ?? position);
+    this.followedAt = position;
+    this.orbit.target.add(step);
+    this.eye.position.add(step);
+  }
+}
