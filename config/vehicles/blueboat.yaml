@@ -1,0 +1,14 @@
+# The default boat. Every key is described in docs/vehicles.md.
+version: 1
+topic_namespace: blueboat
+
+base:
+  type: blueboat_chassis
+
+# A slot that is not listed gets its default: here, the flag and the Ping on its bracket.
+parts:
+  - {slot: motor_port, type: m200_weedless_prop_ccw}
+  - {slot: motor_stbd, type: m200_weedless_prop_cw}
+
+# The port pontoon; the starboard one is its mirror image.
+hull_displacement: {length: 1.05, width: 0.18, height: 0.18, x: 0.027, y: 0.361, z: 0.059, segments: 6}

@@ -1,0 +1,1 @@
+# A flag on a staff, which stands on its origin. Only a shape.

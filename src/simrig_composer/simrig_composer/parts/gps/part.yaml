@@ -1,0 +1,2 @@
+# A satellite receiver, which stands on its origin.
+sensor: {kind: gps, rate: 5}

@@ -1,0 +1,1 @@
+"""The Gazebo model: all that the URDF must not know."""
