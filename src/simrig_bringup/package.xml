@@ -6,6 +6,8 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <depend>simrig_composer</depend>
+
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
@@ -18,6 +20,7 @@
   <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_footprint</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
+  <exec_depend>simrig_marine</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>

@@ -1,0 +1,135 @@
+"""The node `driver`: a vehicle's `cmd` and `cmd_vel` in, newtons out, and its pose on TF.
+
+The composer writes its parameters, as `driver.yaml` in the vehicle's folder.
+"""
+
+import math
+from functools import partial
+from typing import Any
+
+from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.node import Node
+from std_msgs.msg import Float64
+from tf2_msgs.msg import TFMessage
+
+from simrig_core.errors import InputError
+from simrig_core.transforms import Transform
+from simrig_marine.helm import Helm
+from simrig_marine.thrusters import AXES, Allocator, Thruster
+from simrig_ros import qos
+from simrig_ros.conversions import from_pose, to_seconds, to_stamp, to_tf
+from simrig_ros.diagnostics import Warnings
+from simrig_ros.node import parameter, run_node
+
+TIMEOUT = "command_timeout"
+
+
+class Driver(Node):
+    """For each thruster, the newest command wins."""
+
+    def __init__(self) -> None:
+        super().__init__("driver")
+        self._warnings = Warnings(self, ("not_a_number", "unreachable_axis", "timeout"))
+        self._helm = Helm(self._declare_timeout())
+        none: list[str] = []
+        names = parameter(self, "thrusters", none, "the propellers' names")
+        self._outputs: dict[str, Any] = {}
+        self._thrusters = {name: self._add_thruster(name) for name in names}
+        self._allocator = Allocator(
+            list(self._thrusters.values()),
+            self._numbers("linear_damping", 6, "xU, yV, zW, kP, mQ, nR"),
+            self._numbers("quadratic_damping", 6, "xUabsU and so on"),
+        )
+        cmd_vel = parameter(self, "cmd_vel_topic", "cmd_vel", "Twist in m/s and rad/s")
+        self.create_subscription(Twist, cmd_vel, self._on_twist, qos.COMMANDS)
+
+        self._frame = parameter(self, "root_frame", "base_link", "the root link, as TF has it")
+        self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
+        odometry = parameter(self, "odometry_topic", "odom", "gives the pose and the time")
+        self.create_subscription(Odometry, odometry, self._on_odometry, qos.STREAM)
+        # Gazebo sends no odometry before its first step, so a paused run would show nothing.
+        start = self._numbers("start_pose", 6, "x y z roll pitch yaw, until there is odometry")
+        start_pose = Transform.from_xyz_rpy(start[:3], start[3:])
+        self._start_timer = self.create_timer(1.0, lambda: self._show(start_pose, to_stamp(0)))
+
+    def _numbers(self, name: str, count: int, description: str) -> list[float]:
+        values = parameter(self, name, [0.0] * count, description)
+        is_number = [isinstance(v, int | float) and math.isfinite(v) for v in values]
+        if is_number != [True] * count:
+            raise InputError(f"parameter {name} must be {count} finite numbers, not {values}")
+        return [float(value) for value in values]
+
+    def _declare_timeout(self) -> float:
+        description = "simulated seconds after which a silent pilot's thrust ends; 0: never"
+        descriptor = ParameterDescriptor(description=description, dynamic_typing=True)
+        seconds = self.declare_parameter(TIMEOUT, 0.0, descriptor).value
+        if problem := _timeout_problem(seconds):
+            raise InputError(problem)
+        self.add_on_set_parameters_callback(self._on_parameters)
+        return float(seconds)
+
+    def _on_parameters(self, changes: list[Any]) -> SetParametersResult:
+        for change in changes:
+            if change.name == TIMEOUT:
+                if problem := _timeout_problem(change.value):
+                    return SetParametersResult(successful=False, reason=problem)
+                self._helm.timeout = float(change.value)
+        return SetParametersResult(successful=True)
+
+    def _add_thruster(self, name: str) -> Thruster:
+        key = f"thruster.{name}"
+        output = parameter(self, f"{key}.thrust_topic", f"{name}/thrust", "Float64 in N")
+        self._outputs[name] = self.create_publisher(Float64, output, qos.STREAM)
+        command = parameter(self, f"{key}.command_topic", f"{name}/cmd", "Float64, -1 to 1")
+        self.create_subscription(Float64, command, partial(self._on_command, name), qos.COMMANDS)
+        return Thruster(
+            position=self._numbers(f"{key}.position", 3, "metres from where drag acts"),
+            direction=self._numbers(f"{key}.direction", 3, "of positive thrust"),
+            max_thrust=parameter(self, f"{key}.max_thrust", 0.0, "N, full ahead"),
+            min_thrust=parameter(self, f"{key}.min_thrust", 0.0, "N, full astern; negative"),
+            deadband=parameter(self, f"{key}.deadband", 0.0, "N; a smaller thrust is 0"),
+        )
+
+    def _on_command(self, name: str, message: Float64) -> None:
+        if math.isnan(message.data):
+            self._warnings.warn("not_a_number", f"the command for {name} is NaN, taken as 0")
+        self._send(name, self._thrusters[name].scale(message.data))
+
+    def _on_twist(self, message: Twist) -> None:
+        twist = [getattr(part, c) for part in (message.linear, message.angular) for c in "xyz"]
+        axes = self._allocator.axes
+        for axis, value in zip(AXES, twist, strict=True):
+            if math.isnan(value):
+                self._warnings.warn("not_a_number", f"{axis} of cmd_vel is NaN, taken as 0")
+            elif value and axis not in axes:
+                text = f"{axis} of cmd_vel is ignored; the thrusters give: {', '.join(axes)}"
+                self._warnings.warn("unreachable_axis", text)
+        for name, thrust in zip(self._thrusters, self._allocator.thrusts(twist), strict=True):
+            self._send(name, thrust)
+
+    def _on_odometry(self, message: Odometry) -> None:
+        self._start_timer.cancel()
+        self._show(from_pose(message.pose.pose), message.header.stamp)
+        for name in self._helm.advance(to_seconds(message.header.stamp)):
+            self._warnings.warn("timeout", f"no command for {self._helm.timeout:g} s: stopping")
+            self._send(name, 0.0)
+
+    def _send(self, name: str, thrust: float) -> None:
+        self._helm.command(name, thrust)
+        self._outputs[name].publish(Float64(data=thrust))
+
+    def _show(self, pose: Transform, stamp: Any) -> None:
+        self._tf.publish(TFMessage(transforms=[to_tf("world", self._frame, pose, stamp)]))
+
+
+def _timeout_problem(seconds: Any) -> str | None:
+    if type(seconds) in (int, float) and 0 <= seconds < math.inf:
+        return None
+    return f"{TIMEOUT} must be a number of seconds, or 0 for none, not {seconds!r}"
+
+
+def main() -> int:
+    """Run the node."""
+    return run_node(Driver)
