@@ -13,6 +13,7 @@ COMMANDS = {
     "keys": ("simrig_walker.keys_node", "drive the running walker with the arrow keys"),
     "check": ("simrig_footprint.cli", "check that a robot and its trailers clear a path"),
     "compose": ("simrig_bringup.compose", "compose a vehicle: URDF, model and bridge config"),
+    "import": ("simrig_bringup.import_command", "convert a Gazebo Classic model or world"),
     "doctor": ("simrig_bringup.doctor", "say what is installed, and how to mend what is missing"),
     "test": ("simrig_bringup.checks", "run lint, type checks and all tests"),
     "bench": ("simrig_bringup.bench", "run the benchmarks, each beside its baseline"),

@@ -7,6 +7,7 @@ from simrig_bringup import arguments, network
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.plan import Plan, Process
 from simrig_bringup.scenarios.scene import add_scene
+from simrig_bringup.scenarios.world_parts import add_world_parts
 from simrig_core.errors import SimrigError
 from simrig_core.xml_reader import xml_text
 from simrig_core.yaml_reader import Value
@@ -21,6 +22,7 @@ def complete(plan: Plan, rviz_config: Value) -> None:
     role = plan.settings["role"].choice(("all", "sim", "nodes"))
     plan.environment |= network.environment(plan.settings["network"], role)
     plan.environment |= {run_folder.VARIABLE: str(plan.run_dir), "PYTHONUNBUFFERED": "1"}
+    add_world_parts(plan)
     _add_gazebo(plan)
     _add_bridge(plan)
     add_scene(plan)

@@ -1,10 +1,16 @@
 """`simrig up`: the front end that needs no `ros2 launch`."""
 
+import shlex
+from pathlib import Path
+
 from simrig_bringup.installed import shipped
 from simrig_bringup.lifetime import planned_run
 from simrig_bringup.scenario import Scenario, load_scenario
 from simrig_bringup.supervisor import supervise
 from simrig_core.errors import InputError
+from simrig_core.files import read_text
+from simrig_core.xml_reader import MAX_BYTES
+from simrig_description.documents import MODEL_SUFFIXES
 
 DEFAULT_SCENARIO = "roboy"
 
@@ -19,15 +25,36 @@ def parse(argv: list[str]) -> tuple[Scenario, dict[str, str]]:
         given[name] = value
     if stray := [word for word in targets if word.startswith("-")] or targets[1:]:
         raise InputError(f"cannot use {stray[0]!r}: arguments are written name:=value")
-    return load_scenario(targets[0] if targets else DEFAULT_SCENARIO), given
+    target = targets[0] if targets else DEFAULT_SCENARIO
+    if not _is_model(target):
+        return load_scenario(target), given
+    scenario = load_scenario("robot")
+    if "model" in given:
+        raise InputError(f"the model is given twice: as {target} and as model:=")
+    if not Path(target).is_dir() and "xacro" in read_text(Path(target), MAX_BYTES):
+        ours = {name for each in scenario.arguments for name in (each.name, *each.aliases)}
+        pairs = [f"{name}:={given.pop(name)}" for name in list(given) if name not in ours]
+        given["xacro_args"] = f"{given.get('xacro_args', '')} {shlex.join(pairs)}"
+    return scenario, {**given, "model": target}
+
+
+def _is_model(target: str) -> bool:
+    """Whether a command line's target is a model or a world, and not a scenario."""
+    path = Path(target)
+    if path.suffix in (".yaml", ".yml") or target in _shipped_scenarios():
+        return False
+    return path.suffix in MODEL_SUFFIXES or path.exists()
+
+
+def _shipped_scenarios() -> list[str]:
+    return sorted(path.stem for path in shipped("config/scenarios").glob("*.yaml"))
 
 
 def usage(scenario: Scenario) -> str:
     """Return the help for one scenario."""
-    shipped_names = sorted(path.stem for path in shipped("config/scenarios").glob("*.yaml"))
     lines = [
         "usage: simrig up [SCENARIO or FILE] [name:=value ...]",
-        f"scenarios: {', '.join(shipped_names)}",
+        f"scenarios: {', '.join(_shipped_scenarios())}",
         "",
         f"{scenario.name}: {scenario.description}",
     ]

@@ -6,9 +6,12 @@ from pathlib import Path
 
 from lxml import etree
 
-from simrig_core.errors import InputError, Place
-from simrig_core.transforms import Transform
-from simrig_core.xml_reader import Element, add_element, place_of, read_xml, xml_value
+from simrig_bringup.installed import shipped
+from simrig_core.errors import InputError
+from simrig_core.transforms import Transform, Vector
+from simrig_core.xml_reader import Element, add_element, place_of, xml_value
+from simrig_description.scenery import Scenery
+from simrig_description.worlds import LoadedWorld, Resident, load_world
 
 
 def stock_system(name: str) -> Element:
@@ -36,6 +39,9 @@ class World:
             raise InputError("not a world: there is no <world> in <sdf>", place_of(root))
         self.root = root
         self.element = element
+        self.residents: list[Resident] = []
+        """The file's Classic puppets. They are out of the world until a planner takes them."""
+        self.scenery = Scenery()
         # Gazebo puts the name in topics, and mends it for some of them only.
         self.name = re.sub(r"[^\w.-]", "_", element.get("name") or "default", flags=re.ASCII)
         element.set("name", self.name)
@@ -44,15 +50,26 @@ class World:
 
     @classmethod
     def read(cls, path: Path) -> "World":
-        """Read a world file."""
-        root = read_xml(path)
-        for element in root.iter("uri", "albedo_map", "normal_map", "diffuse", "normal"):
-            text = (element.text or "").strip().removeprefix("file://")
-            if text and (path.parent / text).exists():
-                element.text = str(path.parent / text)
-        if root.tag != "sdf":
-            raise InputError(f"not a world: it starts with <{root.tag}>, not <sdf>", Place(path))
-        return cls(root)
+        """Read a world file of any SDF version. What it includes becomes part of it."""
+        return cls.loaded(load_world(path, [shipped("models")]))
+
+    @classmethod
+    def loaded(cls, source: LoadedWorld) -> "World":
+        """Take a converted world, and print what its conversion has to report."""
+        source.report.show()
+        world = cls(source.root)
+        world.residents, world.scenery = source.residents, source.scenery
+        return world
+
+    def require_geodetic_origin(self, origin: Vector = (0.0, 0.0, 0.0)) -> None:
+        """Place the world on Earth, as a GPS needs, unless its file does. Degrees and metres."""
+        if self.element.find("spherical_coordinates") is None:
+            place = add_element(self.element, "spherical_coordinates")
+            add_element(place, "surface_model", "EARTH_WGS84")
+            for tag, value in zip(
+                ("latitude_deg", "longitude_deg", "elevation"), origin, strict=True
+            ):
+                add_element(place, tag, value)
 
     def require_system(self, name: str) -> Element:
         """Return the world's plugin for a stock system, which is added if it is missing."""

@@ -92,6 +92,12 @@ def _convert_one(
         max_rate, baseline = plugin.number("updateRate"), plugin.number("hackBaseline")
         if max_rate < 0:
             raise error_at(plugin.element, f"updateRate must be 0 or more, not {max_rate:g}")
+        if max_rate:  # Spares Gazebo the frames that the plugin threw away.
+            set_text(
+                sensor,
+                "update_rate",
+                min(max_rate, number_in(sensor, "update_rate", 0) or max_rate),
+            )
         if "left" in eye:
             baseline = 0.0
         _calibrate(sensor, plugin, baseline)
@@ -135,7 +141,9 @@ def _optical_frame(sensor: Element, link: str, plugin: ClassicPlugin | None, wir
     """Return the frame that the file names. Without one, a z-forward frame is made."""
     pose = pose_of(sensor) @ _OPTICAL
     name = plugin.text("frameName") if plugin else ""
-    if name := name or text_in(sensor, "camera/optical_frame_id"):
+    name = name or text_in(sensor, "camera/optical_frame_id") or text_in(sensor, "gz_frame_id")
+    remove_all(sensor, "gz_frame_id")
+    if name:
         return wiring.frame(name, link, pose)
     return wiring.new_frame(f"{attribute(sensor)}_optical_frame", link, pose)
 

@@ -13,6 +13,7 @@ from simrig_description.elements import (
     attribute,
     by_name,
     child,
+    ensure,
     error_at,
     place,
     pose_of,
@@ -145,7 +146,7 @@ class _FrameGraph:
     def _base_name(self, element: Element) -> str:
         """Return the frame that an element's pose names, or nothing for the default."""
         name = pose_frame(element)
-        if name and self._version < (1, 7) and self._lookup(name) is None:
+        if name not in ("", MODEL_FRAME) and self._version < (1, 7) and self._lookup(name) is None:
             self._report.warn(element, f"no frame is named {name!r}; ignored, as Classic did")
             return ""
         return name
@@ -202,6 +203,8 @@ class _FrameGraph:
     def _rewrite_axes(self, joint: Element) -> None:
         if joint.get("type") in ("fixed", "ball"):
             remove_all(joint, "axis")
+        else:
+            ensure(joint, "axis")
         for axis in joint.iterchildren("axis", "axis2"):
             set_text(axis, "xyz", text_in(axis, "xyz", "0 0 1"))
             xyz = child(axis, "xyz")

@@ -6,16 +6,17 @@ from simrig_core.transforms import Transform, Vector
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import (
     attribute,
+    by_name,
     error_at,
     number_in,
     pose_of,
     remove_all,
     set_pose,
     set_text,
-    text_in,
 )
 from simrig_description.report import Report
 from simrig_description.shapes import bounds_of, link_corners
+from simrig_description.tree import connect
 
 MOMENTS = ("ixx", "ixy", "ixz", "iyy", "iyz", "izz")
 DENSITY = 500.0
@@ -28,18 +29,20 @@ LEAST_SIDE = 0.02
 
 def mend_inertias(model: Element, report: Report) -> None:
     """Estimate each inertia that is missing, zero or impossible, in a flat model."""
-    joints = model.findall("joint")
-    welds = [joint for joint in joints if joint.get("type") == "fixed"]
-    welded = {text_in(joint, end) for joint in welds for end in ("parent", "child")}
-    for link in model.iterfind("link"):
-        if link.find("inertial[@auto='true']") is None and (fault := _fault(link)):
-            _estimate(link, fault, attribute(link) in welded, report)
+    links = by_name(model, "link")
+    faults = {name: fault for name, link in links.items() if (fault := _fault(link))}
+    body_of, _ = connect(model, model.findall("joint[@type='fixed']"))
+    for name, fault in faults.items():
+        others = [other for other in body_of[name] if other != name]
+        _estimate(links[name], fault, bool(others), any(o not in faults for o in others), report)
 
 
 def _fault(link: Element) -> str | None:
     inertial = link.find("inertial")
     if inertial is None:
         return "no inertia"
+    if inertial.get("auto") in ("true", "1"):
+        return None
     if number_in(inertial, "mass", 1.0) <= 0:
         return "no mass"
     if inertial.find("inertia") is None:
@@ -66,8 +69,11 @@ def _is_positive(xx: float, xy: float, xz: float, yy: float, yz: float, zz: floa
     return xx > 0 and xx * yy - xy * xy > 0 and determinant > 0
 
 
-def _estimate(link: Element, fault: str, is_welded: bool, report: Report) -> None:
-    """Treat the link as a uniform box round its shapes, with the mass and centre that it states."""
+def _estimate(link: Element, fault: str, is_welded: bool, is_carried: bool, report: Report) -> None:
+    """Treat the link as a uniform box round its shapes, with the mass and centre that it states.
+
+    A link that is welded to one with a mass is light: by custom, that mass counts for both.
+    """
     corners = link_corners(link)
     low, high = bounds_of(corners or [(0.0, 0.0, 0.0)])
     x, y, z = (max(upper - lower, LEAST_SIDE) for lower, upper in zip(low, high, strict=True))
@@ -76,8 +82,10 @@ def _estimate(link: Element, fault: str, is_welded: bool, report: Report) -> Non
     is_frame = is_welded and not corners and mass <= 0
     if mass > 0:
         centre = next(pose_of(inertial).position for inertial in link.iterfind("inertial"))
+    elif is_frame:
+        mass = FRAME_MASS
     else:
-        mass = FRAME_MASS if is_frame else max(DENSITY * x * y * z, LEAST_MASS)
+        mass = LEAST_MASS if is_carried else max(DENSITY * x * y * z, LEAST_MASS)
     if not math.isfinite(mass * (x * x + y * y + z * z)):
         raise error_at(link, f"link {attribute(link)!r} is too large to have an inertia")
     if not is_frame:

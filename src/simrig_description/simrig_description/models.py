@@ -6,6 +6,7 @@ from pathlib import Path
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.documents import Document, Loading, read_document
 from simrig_description.elements import (
+    FALLBACK_ATTRIBUTE,
     attribute,
     child,
     error_at,
@@ -14,6 +15,8 @@ from simrig_description.elements import (
     remove,
     remove_all,
     set_pose,
+    set_text,
+    switch_in,
     text_in,
     unused_name,
 )
@@ -44,11 +47,27 @@ def convert(element: Element, document: Document, loading: Loading, chain: list[
             raise error_at(include, "a robot cannot include a model from the internet; download it")
         element.replace(include, included)
     if element.tag == "model":
+        _settle_static(element, loading)
         flatten(element, document.version, loading.report)
         for link in element.iterfind("link"):
             _name_parts_apart(link)
         if name := element.attrib.pop("placement_frame", ""):
             _place_by(element, str(name), element)
+
+
+def _settle_static(model: Element, loading: Loading) -> None:
+    """A flat model is static or not as a whole. One that only wraps static models is."""
+    static = [nested for nested in model.iterfind("model") if switch_in(nested, "static")]
+    if not static or switch_in(model, "static"):
+        return
+    if len(static) == len(list(model.iterchildren("model", "link"))):
+        set_text(model, "static", True)
+        return
+    for nested in static:
+        loading.report.warn(
+            nested,
+            f"{attribute(nested)!r} is part of a model that is not static, and moves with it",
+        )
 
 
 def load_include(include: Element, loading: Loading, chain: list[Path]) -> Element | None:
@@ -59,7 +78,8 @@ def load_include(include: Element, loading: Loading, chain: list[Path]) -> Eleme
     loading.includes += 1
     if loading.includes > MOST_INCLUDES:
         raise error_at(include, f"more than {MOST_INCLUDES} includes")
-    document = read_document(_included_path(uri, include, loading), loading)
+    own = loading.resolver.find(uri, Path(place(include).path))
+    document = read_document(own or _fallback_path(uri, include, loading), loading)
     if any(os.path.samefile(document.path, path) for path in chain):
         loop = " -> ".join(str(path) for path in [*chain, document.path])
         raise error_at(include, f"a loop of includes: {loop}")
@@ -70,6 +90,8 @@ def load_include(include: Element, loading: Loading, chain: list[Path]) -> Eleme
         raise error_at(include, f"{uri} is a world; only a model, light or actor can be included")
     convert(element, document, loading, chain)
     element.set("name", text_in(include, "name") or attribute(element))
+    if own is None:
+        element.set(FALLBACK_ATTRIBUTE, "true")
     if include.get("merge") in ("true", "1"):
         element.set("merge", "true")
     for tag in ("pose", "static"):
@@ -85,10 +107,8 @@ def load_include(include: Element, loading: Loading, chain: list[Path]) -> Eleme
     return element
 
 
-def _included_path(uri: str, include: Element, loading: Loading) -> Path:
+def _fallback_path(uri: str, include: Element, loading: Loading) -> Path:
     referrer = Path(place(include).path)
-    if path := loading.resolver.find(uri, referrer):
-        return path
     fallback = FALLBACK_MODELS.get(uri.rstrip("/"))
     if fallback and (path := loading.resolver.find(fallback, referrer)):
         loading.report.note(include, f"{uri} is not here; {fallback} takes its place")

@@ -69,9 +69,13 @@ _CONTROLLERS = (
 
 def convert_model_plugins(wiring: Wiring) -> None:
     """Settle the plugins that a flat model still has once its sensors are converted."""
+    for gripper in wiring.model.findall("gripper"):
+        advice = "Harmonic has gz::sim::systems::DetachableJoint"
+        wiring.report.warn(gripper, f"Classic's <gripper> is left out; {advice}")
+        remove(gripper)
     for element in list(wiring.model.iter("plugin")):
         library = library_of(element).lower().replace("_", "")
-        if "beroboy" in library or "forcejoint" in library:
+        if is_pose_holder(element):
             wiring.report.converted(element, "is now simrig's pose holder")
             remove(element)
         elif "mimicjoint" in library:
@@ -80,6 +84,11 @@ def convert_model_plugins(wiring: Wiring) -> None:
             _convert_drive(ClassicPlugin(element), wiring)
         elif keep_or_report(element, wiring.report):
             _wire_system(element, wiring)
+
+
+def is_pose_holder(plugin: Element) -> bool:
+    """Whether it is one of the Roboy project's plugins that held a robot at its pose."""
+    return bool(re.search("be_?roboy|force_?joint", library_of(plugin), re.IGNORECASE))
 
 
 def keep_or_report(plugin: Element, report: Report) -> bool:

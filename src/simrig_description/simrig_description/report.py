@@ -1,5 +1,6 @@
 """What loading a robot changed or left out, so that nothing is dropped in silence."""
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -42,6 +43,10 @@ class Report:
         """Say what has become of a Classic plugin, and which of its settings have no effect."""
         rest = f"; not used: {', '.join(unused)}" if unused else ""
         self.note(plugin, f"Classic plugin {plugin.get('filename')} {outcome}{rest}")
+
+    def show(self) -> None:
+        """Print the report where warnings go."""
+        print(self, end="", file=sys.stderr, flush=True)
 
     def __str__(self) -> str:
         return "".join(f"{remark}\n" for remark in self._remarks)

@@ -57,7 +57,7 @@ class Robot:
         self, model: Element, report: Report, namespace: str = "", extras: Sequence[Element] = ()
     ) -> None:
         """Take over a flat model. `extras` are passed on to the URDF as they are."""
-        wiring = wire(model, report, namespace)
+        wiring = wire(Wiring(model, namespace.strip("/"), report))
         tree = make_tree(model, report)
         mend_inertias(model, report)
         self._model, self._extras = model, extras
@@ -74,16 +74,18 @@ class Robot:
         self.systems, self.geodetic_origin = tuple(wiring.systems), wiring.geodetic_origin
         self.report = report
 
-    def model(self) -> Element:
+    def model(self, *, keep_mimics: bool = False) -> Element:
         """Return a new `<model>` for a world. Harmonic's default physics refuses `<mimic>`."""
-        model = self._posed()
-        remove_all(model, "joint/axis/mimic")
+        model = unmarked_copy(self._model)
+        set_pose(model, self.pose)
+        if not keep_mimics:
+            remove_all(model, "joint/axis/mimic")
         return model
 
     def sdf(self) -> str:
         """Return the model's SDF file. Its paths are absolute."""
         root = etree.Element("sdf", version=SDF_VERSION)
-        root.append(self._posed())
+        root.append(self.model(keep_mimics=True))
         return xml_text(root)
 
     def urdf(self) -> str:
@@ -100,15 +102,9 @@ class Robot:
         )
         return min(heights, default=0.0)
 
-    def _posed(self) -> Element:
-        model = unmarked_copy(self._model)
-        set_pose(model, self.pose)
-        return model
 
-
-def wire(model: Element, report: Report, namespace: str = "") -> Wiring:
+def wire(wiring: Wiring) -> Wiring:
     """Convert the sensors and plugins of a flat model."""
-    wiring = Wiring(model, namespace.strip("/"), report)
     name_apart(wiring)
     convert_sensors(wiring)
     convert_model_plugins(wiring)

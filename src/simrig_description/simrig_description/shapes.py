@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import logging
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -60,6 +61,7 @@ def _corners(link: Element, tag: str) -> Iterator[Vector]:
 def _mesh_bounds(path: Path) -> Bounds | None:
     import trimesh  # Slow to import, and most robots never need it.
 
+    logging.getLogger("trimesh").setLevel(logging.CRITICAL)  # Textures do not matter here.
     try:
         scene = trimesh.load_scene(path, process=False, skip_materials=True)
         if path.suffix.lower() == ".dae" and scene.units:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 
 from simrig_core.errors import unknown_choice
 from simrig_core.transforms import Transform
@@ -11,7 +12,7 @@ from simrig_description.elements import (
     attribute,
     bound,
     by_name,
-    child,
+    ensure,
     error_at,
     mark_like,
     number_in,
@@ -50,6 +51,7 @@ def make_tree(model: Element, report: Report) -> Tree:
         raise error_at(model, f"the model {model.get('name')!r} has no <link>")
     for joint in model.findall("joint"):
         _mend_type(joint, model, report)
+    _open_loops(model, report)
     if switch_in(model, "static"):
         remove_all(model, "static")
         for group in _groups(model):
@@ -118,7 +120,7 @@ def _mend_type(joint: Element, model: Element, report: Report) -> None:
         cross = _add_link(model, f"{name}_cross", pose)
         second = mark_like(_add_joint(model, f"{name}_axis2", cross, outer), joint)
         set_pose(second, pose_of(joint))
-        second.append(child(joint, "axis2"))
+        second.append(ensure(joint, "axis2"))
         second[-1].tag = "axis"
         set_pose(joint, Transform())
         set_text(joint, "child", cross)
@@ -127,23 +129,48 @@ def _mend_type(joint: Element, model: Element, report: Report) -> None:
         report.note(joint, f"{kind} joint {name!r} is now {name!r} and {attribute(second)!r}")
 
 
-def _groups(model: Element) -> list[list[str]]:
-    """Return the sets of connected links, each with the best root first. A loop is an error."""
-    names = [attribute(link) for link in model.iterfind("link")]
-    group_of = {name: [name] for name in ("world", *names)}
-    children = set()
+def _open_loops(model: Element, report: Report) -> None:
+    """Take a joint out of each closed mechanism. A link that is its own ancestor is an error."""
+    above: dict[str, dict[str, Element]] = defaultdict(dict)
+    firsts, others = list[Element](), list[Element]()
     for joint in model.iterfind("joint"):
         parent, outer = _ends(joint)
-        children.add(outer)
-        larger, smaller = sorted((group_of[parent], group_of[outer]), key=len, reverse=True)
+        (others if above[outer] else firsts).append(joint)
+        above[outer][parent] = joint
+    try:
+        TopologicalSorter(above).prepare()
+    except CycleError as error:
+        loop = error.args[1]
+        raise error_at(above[loop[1]][loop[0]], f"a loop of links: {' -> '.join(loop)}") from None
+    for joint in connect(model, [*firsts, *others])[1]:
+        parent, outer = _ends(joint)
+        report.warn(
+            joint,
+            f"joint {attribute(joint)!r} closes a loop between {parent!r} and {outer!r}, "
+            "which Harmonic cannot do; left out",
+        )
+        remove(joint)
+
+
+def connect(model: Element, joints: list[Element]) -> tuple[dict[str, list[str]], list[Element]]:
+    """Return each link's group of connected links, and the joints that connect nothing new."""
+    group_of = {name: [name] for name in ("world", *by_name(model, "link"))}
+    needless = []
+    for joint in joints:
+        larger, smaller = sorted((group_of[end] for end in _ends(joint)), key=len, reverse=True)
         if larger is smaller:
-            raise error_at(
-                joint,
-                f"a loop of links: joint {attribute(joint)!r} joins {parent!r} and {outer!r}, "
-                "which are connected already. Gazebo cannot close a loop: remove one of its joints",
-            )
-        larger += smaller
-        group_of.update(dict.fromkeys(smaller, larger))
+            needless.append(joint)
+        else:
+            larger += smaller
+            group_of.update(dict.fromkeys(smaller, larger))
+    return group_of, needless
+
+
+def _groups(model: Element) -> list[list[str]]:
+    """Return the sets of connected links, each with the best root first."""
+    names, joints = list(by_name(model, "link")), model.findall("joint")
+    group_of, _ = connect(model, joints)
+    children = {_ends(joint)[1] for joint in joints}
     order = {name: index for index, name in enumerate(names)}
     first = model.get("canonical_link") or names[0]
     groups = list({id(group_of[name]): group_of[name] for name in (first, *names)}.values())

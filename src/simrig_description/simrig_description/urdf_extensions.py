@@ -40,6 +40,10 @@ _OF_JOINTS = {
     "implicitSpringDamper": "physics/ode/implicit_spring_damper",
     "cfmDamping": "physics/ode/implicit_spring_damper",
 }
+_OF_MODEL = (
+    *("plugin", "link", "joint", "frame", "include", "model", "gripper"),
+    *("pose", "static", "self_collide", "enable_wind", "allow_auto_disable"),
+)
 _ALWAYS_TRUE = ("disableFixedJointLumping", "preserveFixedJoint")
 _ADDED_WHOLE = ("sensor", "plugin", "light", "projector", "particle_emitter", "battery")
 _MERGED = ("velocity_decay", "enable_wind", "kinematic", "physics", "axis")
@@ -56,13 +60,16 @@ def apply_extensions(robot: Element, model: Element, report: Report) -> None:
                 report.warn(block, f"no link or joint is named {name!r}; left out: {held}")
             continue
         for setting in list(block):
-            if not name:
+            if not name and setting.tag in _OF_MODEL:
                 model.append(setting)
             elif not (
                 (name in links and _apply_to_link(setting, links[name]))
                 or (name in joints and _apply_to_joint(setting, joints[name]))
             ):
-                report.warn(setting, f"<{setting.tag}> has no meaning for {name!r}; left out")
+                tag = str(setting.tag).rpartition("}")[2]
+                report.warn(
+                    setting, f"<{tag}> has no meaning for {name or model.get('name')!r}; left out"
+                )
 
 
 def _value(setting: Element) -> str:

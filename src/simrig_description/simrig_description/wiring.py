@@ -44,7 +44,8 @@ class Wiring:
     """Joints that a controller of the model's own moves."""
     geodetic_origin: Vector | None = None
     """Latitude and longitude in degrees, and height in metres, if a GPS plugin gives them."""
-    _topics: set[str] = field(default_factory=set)
+    topics: set[str] = field(default_factory=set)
+    """Those that sensors have claimed."""
 
     @property
     def frame_prefix(self) -> str:
@@ -67,11 +68,11 @@ class Wiring:
         return self.topic(f"{self.namespace or attribute(self.model)}/{name}")
 
     def claim(self, topic: str, asker: Element) -> str:
-        """Return the topic, or another one if a sensor of this model has it already."""
-        free = unused_name(topic, self._topics)
+        """Return the topic, or another one if another sensor has it already."""
+        free = unused_name(topic, self.topics)
         if free != topic:
             self.report.warn(asker, f"another sensor publishes {topic}; this one takes {free}")
-        self._topics.add(free)
+        self.topics.add(free)
         return free
 
     def has_frame(self, name: str) -> bool:
@@ -97,15 +98,20 @@ class Wiring:
     def to_ros(
         self, ros_topic: str, gz_topic: str, ros_type: str, gz_type: str, frame: str | None = None
     ) -> None:
-        """Bridge a topic from Gazebo. Bulky ones are rendered only while somebody listens."""
-        self.bridge.append(
-            BridgeEntry(
-                ros_topic,
-                gz_topic,
-                ros_type.replace("/", "/msg/"),
-                f"gz.msgs.{gz_type}",
-                Direction.GZ_TO_ROS,
-                lazy=gz_type in ("Image", "PointCloudPacked", "CameraInfo"),
-                frame_id=frame,
-            )
-        )
+        """Bridge a topic from Gazebo."""
+        self.bridge.append(entry_to_ros(ros_topic, gz_topic, ros_type, gz_type, frame))
+
+
+def entry_to_ros(
+    ros_topic: str, gz_topic: str, ros_type: str, gz_type: str, frame: str | None = None
+) -> BridgeEntry:
+    """Return the entry for types such as `sensor_msgs/Imu` and `IMU`. Rendered ones are lazy."""
+    return BridgeEntry(
+        ros_topic,
+        gz_topic,
+        ros_type.replace("/", "/msg/"),
+        f"gz.msgs.{gz_type}",
+        Direction.GZ_TO_ROS,
+        lazy=gz_type in ("Image", "PointCloudPacked", "CameraInfo"),
+        frame_id=frame,
+    )

@@ -22,7 +22,7 @@ from simrig_core.xml_reader import MAX_BYTES, Element, parse_xml, read_xml
 from simrig_description.elements import PLACE_ATTRIBUTE, mark_places, place
 from simrig_description.uris import SEARCH_PATH_VARIABLES, Resolver
 
-MOST_EXPANSIONS = 50_000
+MOST_EXPANSIONS = 20_000
 """Macro calls and includes in one robot; it stops macros that call each other without end."""
 
 

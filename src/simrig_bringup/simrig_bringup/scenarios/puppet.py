@@ -1,6 +1,5 @@
 """The puppet kind, which holds one robot at its commanded pose; and how to hold any robot."""
 
-import sys
 from collections.abc import Collection
 
 from simrig_description.robot import Robot, load_robot
@@ -12,6 +11,7 @@ from simrig_bringup.scenarios import camera, dance
 from simrig_bringup.world import python_system
 from simrig_core.errors import unknown_choice
 from simrig_core.xml_reader import Element, add_element
+from simrig_description.scenery import Scenery
 from simrig_puppet.body import KIND
 
 HOLDING_ARGUMENTS = (
@@ -43,9 +43,8 @@ def plan_scenario(plan: Plan) -> None:
     path = models.get(wanted.text(), user_path(wanted))
     if not path.exists():
         raise unknown_choice("model", wanted.text(), [*models, "or a file"], wanted.place)
-    robot = load_robot(path, search_paths=plan.resource_paths)
-    if report := str(robot.report):
-        print(report, file=sys.stderr)
+    robot = _resident_robot(plan) or load_robot(path, search_paths=plan.resource_paths)
+    robot.report.show()
     add_puppet(
         plan,
         robot,
@@ -54,6 +53,16 @@ def plan_scenario(plan: Plan) -> None:
     )
     camera.apply_camera_arguments(plan)
     dance.add_dance(plan, [joint for joint in robot.movable_joints if not joint.mimic])
+
+
+def _resident_robot(plan: Plan) -> Robot | None:
+    """Take the puppet of a Classic world, which stands in for the scenario's own model."""
+    wanted = plan.settings["model"]
+    for resident in plan.world.residents:
+        if resident.name == wanted.text() or (wanted.place.line and not resident.is_stand_in):
+            plan.world.residents.remove(resident)
+            return resident.robot()
+    return None
 
 
 def add_puppet(
@@ -104,10 +113,15 @@ def add_puppet(
         frame_prefix=robot.frame_prefix,
         **hints,
     )
-    plan.bridge += robot.bridge
-    for system in robot.systems:
+    connect_sensors(plan, robot)
+
+
+def connect_sensors(plan: Plan, owner: Robot | Scenery) -> None:
+    """Relay the cameras of a robot or of a world's scenery, and bridge the other sensors."""
+    plan.bridge += owner.bridge
+    for system in owner.systems:
         plan.world.require_system(system)
-    for stream in robot.cameras:
+    for stream in owner.cameras:
         camera.add_camera(
             plan,
             stream.name,

@@ -1,0 +1,223 @@
+"""`simrig up FILE` and `simrig import`, on small models with the habits of real ones."""
+
+import math
+import os
+import subprocess
+
+import numpy
+import pytest
+from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import CameraInfo, Image, Imu, JointState, LaserScan, NavSatFix
+
+from simrig_bringup.up import parse
+from simrig_core.errors import InputError
+from simrig_core.waiting import wait_until
+from simrig_core.xml_reader import read_xml
+from simrig_description.bridge_config import read_bridge_config
+from simrig_tests.run import SIMRIG, Run
+from simrig_tests.tf import TfTree
+
+# Fixed to the world, with no inertias, a missing mesh and a mimic joint.
+ARM = """<robot name="arm" xmlns:xacro="http://www.ros.org/wiki/xacro">
+  <xacro:arg name="reach" default="0.5"/>
+  <link name="world"/><link name="tip"/>
+  <link name="base"><visual><geometry><mesh filename="package://arm/gone.stl"/></geometry></visual>
+  </link>
+  <link name="upper"/><link name="lower"/>
+  <joint name="mount" type="fixed">
+    <parent link="world"/><child link="base"/><origin xyz="0 0 1"/></joint>
+  <joint name="shoulder" type="revolute">
+    <parent link="base"/><child link="upper"/><axis xyz="0 0 1"/>
+    <limit lower="-2" upper="2" effort="0" velocity="0"/></joint>
+  <joint name="elbow" type="continuous">
+    <parent link="upper"/><child link="lower"/><origin xyz="$(arg reach) 0 0"/><axis xyz="0 0 1"/>
+    <mimic joint="shoulder" multiplier="-2" offset="0.25"/></joint>
+  <joint name="weld" type="fixed">
+    <parent link="lower"/><child link="tip"/><origin xyz="1 0 0"/></joint>
+</robot>"""
+
+WHEEL = """<link name="{0}_wheel"><pose frame="">0.15 {1} 0.1 1.5707963 0 0</pose>
+  <collision name="c"><geometry><sphere><radius>0.1</radius></sphere></geometry></collision></link>
+<joint name="{0}" type="revolute"><parent>body</parent><child>{0}_wheel</child>
+  <axis><xyz>0 1 0</xyz></axis></joint>"""
+CART = f"""<sdf version="1.4"><model name="cart">
+  <link name="body">
+    <inertial><pose>0 0 0.1 0 0 0</pose><mass>5</mass></inertial>
+    <collision name="skid"><pose>-0.2 0 0.05 0 0 0</pose>
+      <geometry><sphere><radius>0.05</radius></sphere></geometry>
+      <surface><friction><ode><mu>0</mu><mu2>0</mu2></ode></friction></surface></collision>
+    <sensor name="eye" type="camera"><update_rate>30</update_rate>
+      <camera><pose>0 0 0.5 0 0 1.5707963</pose><horizontal_fov>1.2</horizontal_fov>
+        <image><width>160</width><height>120</height></image></camera>
+      <plugin name="c" filename="libgazebo_ros_camera.so">
+        <cameraName>front</cameraName><imageTopicName>rgb</imageTopicName>
+        <cameraInfoTopicName>info</cameraInfoTopicName><frameName>lens</frameName>
+        <updateRate>4</updateRate><hackBaseline>0.07</hackBaseline>
+        <distortionK1>-0.2</distortionK1><distortionT2>0.01</distortionT2></plugin></sensor>
+    <sensor name="laser" type="ray"><pose>0 0 0.8 0 0 1.5707963</pose><update_rate>4</update_rate>
+      <ray><scan><horizontal><samples>21</samples><resolution>1</resolution>
+        <min_angle>-0.1</min_angle><max_angle>0.1</max_angle></horizontal></scan>
+        <range><min>0.1</min><max>10</max></range></ray>
+      <plugin name="l" filename="libgazebo_ros_laser.so">
+        <topicName>scan</topicName><frameName>laser</frameName></plugin></sensor>
+    <sensor name="imu" type="imu"><update_rate>20</update_rate></sensor>
+    <sensor name="gps" type="gps"><update_rate>5</update_rate>
+      <plugin name="g" filename="libgazebo_ros_gps_sensor.so">
+        <ros><remapping>~/out:=fix</remapping></ros></plugin></sensor>
+  </link>
+  {WHEEL.format("left", 0.2)}{WHEEL.format("right", -0.2)}
+  <plugin name="d" filename="libgazebo_ros_diff_drive.so">
+    <leftJoint>left</leftJoint><rightJoint>right</rightJoint>
+    <wheelSeparation>0.4</wheelSeparation><wheelDiameter>0.2</wheelDiameter></plugin>
+  <plugin name="p" filename="libgazebo_ros_p3d.so"/>
+</model></sdf>"""
+BALL = (0.9, 2.5, 0.9)
+WORLD = f"""<world name="default">
+  <include><uri>model://sun</uri></include>
+  <include><uri>model://ground_plane</uri></include>
+  <include><uri>model://cart</uri></include>
+  <include><uri>arm.xacro</uri><pose>0 -5 0 0 0 0</pose></include>
+  <model name="wall"><static>true</static><link name="l">
+    <visual name="wall"><pose frame="">0 3.5 1 0 0 0</pose>
+      <geometry><box><size>8 1 2</size></box></geometry></visual>
+    <visual name="ball"><pose>{" ".join(map(str, BALL))} 0 0 0</pose>
+      <geometry><sphere><radius>0.1</radius></sphere></geometry>
+      <material><script><name>Gazebo/RedGlow</name></script></material></visual></link></model>
+  <gui fullscreen="0"><camera name="user"><pose>5 -4 3 0 0.3 2.4</pose></camera></gui>
+</world>"""
+ROBOY_WORLD = """<world name="default">
+  <include><uri>model://Roboy_with_camera_simplified</uri><pose>3 0 0 0 0 0</pose></include>
+</world>"""
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my robots")
+    (folder / "cart").mkdir()
+    for name, text in (
+        ("arm.xacro", ARM),
+        ("cart/model.sdf", CART),
+        ("yard.world", WORLD),
+        ("roboy.world", ROBOY_WORLD),
+    ):
+        (folder / name).write_text(text)
+    return folder
+
+
+def assert_arm_obeys(run, prefix, reach, origin):
+    with run.ros.listen(f"/{prefix}joint_states", JointState) as states, TfTree(run.ros) as tf:
+        run.ros.publish(f"/{prefix}joint_commands", JointState(name=["shoulder"], position=[0.5]))
+        state = states.latest(lambda message: abs(message.position[0] - 0.5) < 1e-4)
+        angles = dict(zip(state.name, state.position, strict=True))
+        assert angles == pytest.approx({"shoulder": 0.5, "elbow": -0.75}, abs=1e-3)
+        x, y = reach * math.cos(0.5) + math.cos(-0.25), reach * math.sin(0.5) + math.sin(-0.25)
+        tip = (origin[0] + x, origin[1] + y, 1)
+        wait_until(lambda: math.dist(tf.world_pose(f"{prefix}tip").position, tip) < 2e-3, "the tip")
+
+
+def test_a_xacro_arm_is_held_and_obeys(files):
+    with Run(str(files / "arm.xacro"), reach=0.8) as run:
+        assert_arm_obeys(run, "", 0.8, (0, 0))
+        for words in ("cannot find the mesh", "has no inertia", "-2 to 2 rad", "follows shoulder"):
+            assert words in run.program.output
+
+
+@pytest.fixture(scope="class")
+def run(files):
+    with Run(str(files / "yard.world"), hold=False) as run:
+        yield run
+
+
+class TestClassicWorld:
+    def test_each_robot_has_its_namespace(self, run):
+        assert_arm_obeys(run, "arm/", 0.5, (0, -5))
+
+    def test_an_unknown_plugin_is_reported(self, run):
+        assert "p3d.so (p) is left out; Harmonic has gz::sim::systems::Odo" in run.program.output
+
+    def test_camera_info_is_classics_and_true_of_the_picture(self, run):
+        with run.ros.listen("/cart/front/info", CameraInfo, keep=9) as infos:
+            infos.latest(lambda _: infos.count > 3)
+            info = infos.messages[-1]
+        times = [m.header.stamp.sec + m.header.stamp.nanosec / 1e9 for m in infos.messages]
+        assert min(numpy.diff(times)[1:]) == pytest.approx(0.25, abs=0.01)
+        focal = 80 / math.tan(0.6)
+        assert list(info.k) == pytest.approx([focal, 0, 80.5, 0, focal, 60.5, 0, 0, 1])
+        assert list(info.d) == pytest.approx([-0.2, 0, 0, 0.01, 0])
+        assert info.p[3] == pytest.approx(-0.07 * focal)
+
+        with run.ros.listen("/cart/front/rgb", Image) as images, TfTree(run.ros) as tf:
+            image = images.next()
+            assert image.header.frame_id == info.header.frame_id == "cart/lens"
+            x, y, z = tf.world_pose("cart/lens").inverse().apply(BALL)
+        pixels = numpy.array(image.data, dtype=int).reshape(120, 160, 3)
+        rows, columns = numpy.nonzero(pixels[..., 0] - pixels[..., 1] > 110)
+        x, y = x / z, y / z
+        square = x * x + y * y
+        u = x * (1 - 0.2 * square) + 0.01 * (square + 2 * x * x)
+        v = y * (1 - 0.2 * square) + 0.02 * x * y
+        seen = (columns.mean(), rows.mean())
+        assert seen == pytest.approx((80.5 + focal * u, 60.5 + focal * v), abs=0.5)
+
+    def test_lidar_imu_and_gps_measure_the_world(self, run):
+        with run.ros.listen("/cart/scan", LaserScan) as scans:
+            scan = scans.next()
+        assert (scan.header.frame_id, scan.ranges[10]) == ("cart/laser", pytest.approx(3, abs=0.02))
+        with run.ros.listen("/cart/imu", Imu) as imu:
+            imu.latest(lambda message: abs(message.linear_acceleration.z - 9.8) < 0.05)
+        with run.ros.listen("/cart/fix", NavSatFix) as fixes:
+            fix = fixes.next()
+        assert (fix.header.frame_id, fix.latitude) == ("cart/body", pytest.approx(0, abs=1e-6))
+
+    def test_the_carts_own_controller_drives_it(self, run):
+        command = Twist()
+        command.linear.x = 0.5
+        with run.ros.listen("/cart/odom", Odometry) as odometry, TfTree(run.ros) as tf:
+            run.ros.publish("/cart/cmd_vel", command)
+            odometry.latest(lambda message: message.pose.pose.position.x > 0.4)
+            run.ros.publish("/cart/cmd_vel", Twist())
+            counted = odometry.latest(lambda message: abs(message.twist.twist.linear.x) < 1e-3)
+            run.wait_sim(0.3)
+            travelled = tf.world_pose("cart/body").position[0]
+        assert travelled == pytest.approx(counted.pose.pose.position.x, abs=0.05)
+
+
+def planned(folder, *words):
+    scenario, given = parse([*map(str, words), "gui:=false"])
+    return scenario.plan(given, folder)
+
+
+def test_the_roboy_of_a_classic_world_is_the_scenarios_robot(files, tmp_path):
+    plan = planned(tmp_path, "roboy", f"world:={files / 'roboy.world'}")
+    assert [robot["joint_states_topic"] for robot in plan.viewer["robots"]] == ["/joint_states"]
+    (model,) = read_xml(plan.world_file).iterfind("world/model")
+    assert model.findtext("pose") == "3 0 0 0 0 0"
+
+
+def test_passive_joints_take_wildcards_and_refuse_unknown_names(files, tmp_path):
+    plan = planned(tmp_path, files / "cart", "passive_joints:=l*")
+    assert [e.get("joint") for e in read_xml(plan.world_file).iter("passive")] == ["left"]
+    with pytest.raises(InputError, match="did you mean 'right'"):
+        planned(tmp_path, files / "cart", "passive_joints:=rigth")
+
+
+def test_import_writes_valid_files_and_a_failed_one_keeps_them(files, tmp_path):
+    def simrig_import(source):
+        command = [*SIMRIG, "import", source, "--out-dir", tmp_path / "out"]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    assert simrig_import(files / "cart").returncode == 0
+    (tmp_path / "bad.urdf").write_text("<robot>\n<link></robot>")
+    failed = simrig_import(tmp_path / "bad.urdf")
+    assert (failed.returncode, "bad.urdf:2: not valid XML" in failed.stderr) == (2, True)
+
+    for name in ("model.sdf", "world.sdf", "cart.urdf"):
+        command = ["gz", "sdf", "--check", os.fspath(tmp_path / "out" / name)]
+        assert "Valid." in subprocess.run(command, capture_output=True, text=True).stdout
+    topics = {entry.ros_topic for entry in read_bridge_config(tmp_path / "out/bridge.yaml")}
+    assert topics == {
+        *("/clock", "/joint_states", "/cmd_vel", "/odom"),
+        *("/front/rgb", "/front/info", "/scan", "/cart/imu", "/fix"),
+    }
+    assert "libgazebo_ros_p3d.so" in (tmp_path / "out/import-report.txt").read_text()
