@@ -6,9 +6,17 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>python3-cbor2</exec_depend>
+  <exec_depend>python3-orjson</exec_depend>
+  <exec_depend>python3-websockets</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
+  <exec_depend>rosidl_parser</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
 

@@ -13,7 +13,6 @@ from rosgraph_msgs.msg import Clock
 from simrig_msgs.srv import Step
 from std_srvs.srv import SetBool, Trigger
 
-from simrig_bringup.scenario import load_scenario
 from simrig_bringup.tether import tethered
 from simrig_core.waiting import wait_until
 from simrig_ros.client import Client
@@ -105,9 +104,8 @@ class Run:
     def __init__(self, target, *, ready=True, env=None, command=(*SIMRIG, "up"), **arguments):
         self._command, self._wants_ready, self._extra_env = (*command, target), ready, env or {}
         self.port = arguments.get("port") or free_port()
-        self._arguments = {"gui": False, "headless": True, **arguments}
-        if "rosbridge" in load_scenario("roboy").defaults:
-            self._arguments = {"rosbridge": False, "port": self.port, **self._arguments}
+        self._arguments = {"gui": False, "headless": True, "rosbridge": False, "port": self.port}
+        self._arguments |= arguments
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:

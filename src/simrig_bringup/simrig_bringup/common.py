@@ -6,6 +6,7 @@ import os
 from simrig_bringup import arguments, network
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.plan import Plan, Process
+from simrig_bringup.scenarios import web
 from simrig_bringup.scenarios.scene import add_scene
 from simrig_bringup.scenarios.world_parts import add_world_parts
 from simrig_core.errors import SimrigError
@@ -14,7 +15,7 @@ from simrig_core.yaml_reader import Value
 from simrig_description.bridge_config import BridgeEntry, Direction, bridge_config_text
 from simrig_systems import run_folder
 
-ARGUMENTS = (*arguments.COMMON,)
+ARGUMENTS = (*arguments.COMMON, *web.ARGUMENTS)
 
 
 def complete(plan: Plan, rviz_config: Value) -> None:
@@ -26,6 +27,7 @@ def complete(plan: Plan, rviz_config: Value) -> None:
     _add_gazebo(plan)
     _add_bridge(plan)
     add_scene(plan)
+    web.add_web(plan)
     if plan.settings["rviz"].switch():
         config = str(find_file(rviz_config, "config/rviz", ".rviz"))
         plan.add_node(

@@ -1,0 +1,41 @@
+"""What one client may ask of the server. docs/web.md states the same figures."""
+
+from simrig_core.files import MEBIBYTE
+
+REQUEST_BYTES = 16 * MEBIBYTE
+"""Of one request, whole or put together from fragments."""
+
+NESTING = 32
+"""Levels of lists and objects in a request."""
+
+ITEMS = 100_000
+"""Lists and objects in a request."""
+
+NAME_LENGTH = 200
+"""Characters in an id, or in the name of a topic, service or type."""
+
+CLIENTS = 64
+CONNECTIONS = 256
+"""Open sockets, those of page and file downloads included."""
+
+SUBSCRIPTIONS = 256
+ADVERTISEMENTS = 64
+"""Topics and services together, for each client."""
+
+CALLS = 64
+"""Unanswered service calls of one client, and to one service of a client."""
+
+CALL_SECONDS = 60.0
+"""How long a call waits for its answer, unless it gives a `timeout`."""
+
+QUEUE_LENGTH = 1000
+QUEUE_BYTES = 4 * MEBIBYTE
+"""Of the messages of one topic that wait for one client. The newest is always kept."""
+
+REPLY_BYTES = MEBIBYTE
+"""Of replies that a client has not read. Past this, its requests wait."""
+
+FRAGMENTS = 10_000
+"""Of one message, in either direction."""
+
+HANDSHAKE_SECONDS = 10.0

@@ -1,0 +1,86 @@
+"""The rosbridge server's node: parameters, the port, and the event loop's thread."""
+
+import asyncio
+import threading
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ament_index_python import get_package_share_directory
+from rclpy.node import Node
+
+from simrig_ros.diagnostics import Warnings
+from simrig_ros.node import parameter, run_node
+from simrig_web.access import Access, AllowList, canonical_origin, check_exposure, read_token
+from simrig_web.connection import Connection, Listener
+from simrig_web.graph import Graph
+from simrig_web.port import listen
+from simrig_web.rosapi import Rosapi
+from simrig_web.services import Services
+from simrig_web.session import Bridge, Session
+from simrig_web.site import Site
+from simrig_web.topics import Topics
+
+
+class Server(Node):
+    """Serves rosbridge, the viewer and the scene's files on one port."""
+
+    def __init__(self) -> None:
+        # No parameter can change, and each service would slow every turn of the executor.
+        super().__init__("rosbridge", start_parameter_services=False)
+        access = self._read_access()
+        port = parameter(self, "port", 9090, "TCP port")
+        bundle = str(Path(get_package_share_directory("simrig_web"), "viewer"))
+        viewer = Path(parameter(self, "viewer", bundle, "folder of the pages to serve"))
+        follow_clock = parameter(self, "follow_clock", True, "take the time from /clock, if any")
+        dead_after = parameter(self, "dead_after", 60.0, "seconds of silence that drop a client")
+        listening = listen(access.address, port)
+
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(self._report)
+        graph = Graph(self, self._loop, follow_clock)
+        warnings = Warnings(self, ("refused_connection", "bad_request"))
+        services = Services(graph)
+        rosapi = Rosapi(graph, services, access)
+        warn = partial(warnings.warn, "bad_request")
+        bridge = Bridge(graph, access, Topics(graph), services, rosapi, warn)
+        site = Site(graph, access, viewer, port, partial(warnings.warn, "refused_connection"))
+        listener = Listener(site, partial(Session, bridge), dead_after)
+        serving = self._loop.create_server(partial(Connection, listener), sock=listening)
+        self._server = self._loop.run_until_complete(serving)
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    def _read_access(self) -> Access:
+        def words(name: str, description: str) -> list[str]:
+            return parameter(self, name, list[str](), description)
+
+        address = parameter(self, "address", "127.0.0.1", "IP address to listen on")
+        # A file, because parameters are published.
+        token_file = parameter(self, "token_file", "", "file with the token that clients must give")
+        token = read_token(Path(token_file)) if token_file else ""
+        is_open = parameter(self, "open", False, "serve other machines with no token")
+        check_exposure(address, has_token=bool(token), is_open=is_open)
+        return Access(
+            address,
+            [canonical_origin(text) for text in words("allow_origin", "foreign pages to let in")],
+            token,
+            AllowList("allow_topics", words("allow_topics", "patterns; none allows all")),
+            AllowList("allow_services", words("allow_services", "patterns; none allows all")),
+        )
+
+    def _report(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        # A signal shuts ROS down under whatever the loop is doing.
+        if self.context.ok():
+            loop.default_exception_handler(context)
+
+    def destroy_node(self) -> None:
+        """Stop the loop before the entities that it uses go."""
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        super().destroy_node()
+
+
+def main() -> int:
+    """Run the node."""
+    return run_node(Server)

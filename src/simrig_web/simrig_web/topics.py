@@ -1,0 +1,201 @@
+"""The DDS readers and writers behind clients' subscriptions and advertisements."""
+
+from collections import deque
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+
+from simrig_core.errors import InputError
+from simrig_core.files import MEBIBYTE
+from simrig_web import limits
+from simrig_web.encoding import Sample
+from simrig_web.graph import Graph, refusals_of_ros
+from simrig_web.interfaces import type_name
+from simrig_web.outbox import Feed
+
+LOOK_SECONDS = 0.1
+"""Between two looks for new publishers."""
+
+LINGER_SECONDS = 1.0
+"""How long a publisher outlives its advertisement, so that its last message still arrives."""
+
+_DEPTH = 100
+_DEPTH_OF_LARGE = 10
+_LARGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/PointCloud2")
+_INBOX_BYTES = 16 * MEBIBYTE
+_SHARED_SAMPLES = 4
+
+
+class _Reader(NamedTuple):
+    reliability: ReliabilityPolicy
+    owner: Feed | None
+    """The one feed that a transient-local reader serves. A volatile one serves all."""
+
+
+class _Topic:
+    """A topic that clients subscribe to.
+
+    No single QoS matches every publisher and also gets all that it offers, so there is a reader
+    for each kind of publisher that has been seen. Transient-local readers are not shared: DDS then
+    replays to each new client just what the publishers hold at that moment.
+    """
+
+    def __init__(self, graph: Graph, name: str, kind: Any) -> None:
+        self._graph, self._name, self.kind = graph, name, kind
+        self.feeds: list[Feed] = []
+        self._readers: dict[_Reader, Any] = {}
+        self._inbox: deque[tuple[Feed | None, Hashable, bytes]] = deque()
+        self._is_drain_due = False
+        self._samples: dict[Hashable, Sample] = {}
+        self._count = 0
+
+    def match_publishers(self) -> None:
+        """Add the readers that are missing. Raises InputError if the type proves wrong."""
+        found = self._graph.node.get_publishers_info_by_topic(self._name)
+        offers = [end.qos_profile for end in found if end.topic_type == type_name(self.kind)]
+        if found and not offers:
+            wrong = type_name(self.kind)
+            raise InputError(f"{self._name} has the type {found[0].topic_type}, not {wrong}")
+        wanted: set[_Reader] = set()
+        for offer in offers:
+            is_latched = offer.durability == DurabilityPolicy.TRANSIENT_LOCAL
+            owners: list[Feed | None] = [*self.feeds] if is_latched else [None]
+            wanted.update(_Reader(offer.reliability, owner) for owner in owners)
+        if not wanted and not self._readers:
+            # The usual kind, so that a new publisher's very first message is not missed.
+            wanted.add(_Reader(ReliabilityPolicy.RELIABLE, None))
+        for reader in wanted - self._readers.keys():
+            with refusals_of_ros(self._name):
+                self._readers[reader] = self._create(reader)
+
+    def remove(self, feed: Feed) -> None:
+        """Forget a feed, and destroy the readers that no other needs."""
+        self.feeds.remove(feed)
+        for reader in [each for each in self._readers if each.owner is feed or not self.feeds]:
+            self._graph.destroy(self._graph.node.destroy_subscription, self._readers.pop(reader))
+
+    def _create(self, reader: _Reader) -> Any:
+        def receive(cdr: bytes, info: dict[str, Any]) -> None:  # On the executor's thread.
+            identity = (info["source_timestamp"], info.get("publication_sequence_number"))
+            self._inbox.append((reader.owner, identity, cdr))
+            if len(self._inbox) > max(2, min(limits.QUEUE_LENGTH, _INBOX_BYTES // len(cdr))):
+                self._take()
+            if not self._is_drain_due:
+                self._is_drain_due = True
+                self._graph.loop.call_soon_threadsafe(self._drain)
+
+        profile = QoSProfile(
+            depth=_DEPTH_OF_LARGE if type_name(self.kind) in _LARGE_TYPES else _DEPTH,
+            reliability=reader.reliability,
+            durability=_durability(is_latched=reader.owner is not None),
+        )
+        return self._graph.node.create_subscription(
+            self.kind,
+            self._name,
+            receive,
+            profile,
+            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+            raw=True,
+        )
+
+    def _take(self) -> tuple[Feed | None, Hashable, bytes] | None:
+        try:
+            return self._inbox.popleft()
+        except IndexError:  # Both threads take, so a look beforehand would prove nothing.
+            return None
+
+    def _drain(self) -> None:
+        self._is_drain_due = False
+        for _ in range(len(self._inbox)):
+            if taken := self._take():
+                owner, identity, cdr = taken
+                sample = self._sample(identity, cdr)
+                for feed in self.feeds:
+                    if owner is None or owner is feed:
+                        feed.push(identity, sample)
+
+    def _sample(self, identity: Hashable, cdr: bytes) -> Sample:
+        """Return one Sample for a message, through however many readers it comes."""
+        if identity in self._samples:
+            return self._samples[identity]
+        sample = Sample(self.kind, cdr, self._count, self._graph.now())
+        self._count += 1
+        if len(self._readers) > 1 or any(reader.owner for reader in self._readers):
+            self._samples[identity] = sample
+            if len(self._samples) > _SHARED_SAMPLES:
+                del self._samples[next(iter(self._samples))]
+        return sample
+
+
+def _durability(*, is_latched: bool) -> DurabilityPolicy:
+    return DurabilityPolicy.TRANSIENT_LOCAL if is_latched else DurabilityPolicy.VOLATILE
+
+
+class Topics:
+    """Every topic that some client reads or writes."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._topics: dict[str, _Topic] = {}
+        self._lingering: list[Any] = []
+        self._is_look_due = False
+
+    def subscribe(self, name: str, kind: Any, feed: Feed) -> None:
+        """Give a feed the topic's messages. Doing so again only checks the type."""
+        topic = self._topics.get(name) or _Topic(self._graph, name, kind)
+        if topic.kind is not kind:
+            raise InputError(f"{name} has the type {type_name(topic.kind)}, not {type_name(kind)}")
+        if feed in topic.feeds:
+            return
+        topic.feeds.append(feed)
+        self._topics[name] = topic
+        try:
+            with self._graph.joining(name, kind):
+                topic.match_publishers()
+        except InputError:
+            self.unsubscribe(name, feed)
+            raise
+        self._look_later()
+
+    def unsubscribe(self, name: str, feed: Feed) -> None:
+        """Undo `subscribe`."""
+        self._topics[name].remove(feed)
+        if not self._topics[name].feeds:
+            del self._topics[name]
+
+    def _look_later(self) -> None:
+        if self._topics and not self._is_look_due:
+            self._is_look_due = True
+            self._graph.loop.call_later(LOOK_SECONDS, self._look)
+
+    def _look(self) -> None:
+        self._is_look_due = False
+        self._look_later()
+        for topic in list(self._topics.values()):
+            try:
+                topic.match_publishers()
+            except InputError as error:
+                # DDS allows a process one type for a topic: a wrong guess would lock others out.
+                for feed in list(topic.feeds):
+                    feed.on_lost(str(error))
+
+    def advertise(self, name: str, kind: Any, *, is_latched: bool, depth: int) -> Any:
+        """Return a new reliable publisher."""
+        profile = QoSProfile(depth=depth, durability=_durability(is_latched=is_latched))
+        events = PublisherEventCallbacks(use_default_callbacks=False)
+        with self._graph.joining(name, kind):
+            return self._graph.node.create_publisher(kind, name, profile, event_callbacks=events)
+
+    def unadvertise(self, publisher: Any) -> None:
+        """Destroy a publisher, a moment from now."""
+        self._lingering.append(publisher)
+        self._graph.loop.call_later(LINGER_SECONDS, self._destroy, publisher)
+        if len(self._lingering) > limits.ADVERTISEMENTS:
+            self._destroy(self._lingering[0])
+
+    def _destroy(self, publisher: Any) -> None:
+        if publisher in self._lingering:
+            self._lingering.remove(publisher)
+            self._graph.destroy(self._graph.node.destroy_publisher, publisher)
