@@ -5,13 +5,18 @@ import http.client
 import itertools
 import json
 import os
+import random
 import socket
+import threading
 
 import cbor2
+from sensor_msgs.msg import Image
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from simrig_bringup.installed import find_program
 from simrig_core.waiting import wait_until
+from simrig_ros import qos
 from simrig_ros.client import Client
 from simrig_ros.testing import private_domain
 from simrig_tests.run import Program, free_port
@@ -108,6 +113,50 @@ class WebClient:
 
     def __exit__(self, *_):
         self._stack.close()
+
+
+class CameraFeed:
+    """Publishes 640 x 480 rgb8 frames. Each has its number as its stamp's seconds."""
+
+    TOPIC, TYPE = "/camera/image", "sensor_msgs/msg/Image"
+    PIXELS = random.Random(0).randbytes(640 * 480 * 3)
+
+    def __init__(self, ros):
+        self.publisher = ros.node.create_publisher(Image, self.TOPIC, qos.STREAM)
+        self.count = 0
+        self._image = Image(height=480, width=640, encoding="rgb8", step=1920, data=self.PIXELS)
+
+    def wait_for_subscriber(self):
+        wait_until(self.publisher.get_subscription_count, "a subscriber of the feed")
+
+    def publish(self):
+        self.count += 1
+        self._image.header.stamp.sec = self.count
+        self.publisher.publish(self._image)
+
+
+class Reader:
+    """A client that counts the messages of its subscriptions, as fast as they come."""
+
+    def __init__(self, port, *subscriptions):
+        self.count = 0
+        self._client = WebClient(port)
+        for subscription in subscriptions:
+            self._client.send("subscribe", **subscription)
+        self._thread = threading.Thread(target=self._read, daemon=True)
+        self._thread.start()
+
+    def _read(self):
+        with contextlib.suppress(ConnectionClosed):
+            while True:
+                self.count += b"publish" in self._client.socket.recv(decode=False)[:30]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._client.__exit__()
+        self._thread.join()
 
 
 class StalledClient:

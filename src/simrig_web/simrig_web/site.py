@@ -43,7 +43,8 @@ _NOT_BUILT = """<!doctype html>
 <body style="font: 17px/1.5 system-ui; max-width: 40em; margin: 4em auto; padding: 0 1em">
 <h1>The viewer is not built</h1>
 <p>There is no <code>{index}</code>. Building it takes Node.js and <code>npm</code>, and access to
-the npm registry. Install them, and build the package <code>simrig_web</code> again.</p>
+the npm registry. Install them, run <code>touch src/simrig_web/setup.py</code> so that the package
+is built again, and start simrig.</p>
 <p>The rosbridge server on this port works without it.</p>
 </body></html>
 """
