@@ -50,7 +50,7 @@ def run(tmp_path_factory):
     world = folder / "camera.world"
     text = shipped("worlds", "camera.world").read_text()
     world.write_text(text.replace("</world>", f"{LENS_CAMERA}</world>"))
-    with Run("roboy", world=world, camera_rate=25, real_camera=video) as started:
+    with Run("roboy", world=world, camera_rate=25, shadows=False, real_camera=video) as started:
         yield started
 
 

@@ -16,6 +16,12 @@ def test_camera_rate_replaces_the_sensors_own(tmp_path, arguments, rate):
     assert world.xpath(".//sensor/update_rate/text()") == [rate]
 
 
+@pytest.mark.parametrize("shadows", ["true", "false"])
+def test_shadows_can_be_turned_off(tmp_path, shadows):
+    world = plan_roboy(tmp_path, shadows=shadows).world.element
+    assert world.xpath("light/cast_shadows/text()") == [shadows]
+
+
 @pytest.mark.parametrize(
     ("arguments", "renders", "waits"),
     [({}, True, True), ({"paused": "true"}, True, False), ({"camera": "false"}, False, False)],

@@ -83,9 +83,12 @@ class BridgeEntry:
 
 def read_bridge_config(path: Path) -> list[BridgeEntry]:
     """Return a file's entries. Raises one InputError that lists every fault."""
+    document = read_yaml(path, MAX_BYTES)
+    if document.is_null:
+        raise document.error("the file is empty; list the topics to bridge, or write [] for none")
     entries = []
     faults = Faults()
-    for value in read_yaml(path, MAX_BYTES).items():
+    for value in document.items():
         with faults.gather():
             entries.append(parse_entry(value))
     faults.raise_any()

@@ -64,6 +64,15 @@ def test_every_bad_entry_is_listed_with_its_line(tmp_path):
         read_bridge_config(path)
 
 
+def test_an_empty_file_is_refused_but_an_empty_list_is_not(tmp_path):
+    path = tmp_path / "bridge.yaml"
+    path.write_text("[]")
+    assert read_bridge_config(path) == []
+    path.write_text("# nothing\n")
+    with pytest.raises(InputError, match="the file is empty"):
+        read_bridge_config(path)
+
+
 def test_an_oversized_file_is_refused(tmp_path):
     path = tmp_path / "bridge.yaml"
     path.write_text("#" * (MAX_BYTES + 1))

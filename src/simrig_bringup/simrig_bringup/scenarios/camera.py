@@ -14,6 +14,7 @@ from simrig_core.xml_reader import Element, add_element
 ARGUMENTS = (
     Argument("camera", "true", "render and relay the simulated cameras"),
     Argument("camera_rate", "", "frames a simulated second (default: each camera's own)"),
+    Argument("shadows", "true", "false turns them off, which halves a frame's cost with no GPU"),
     Argument("real_camera", "", f"camera device or video file to relay on {REAL_CAMERA_TOPIC}"),
 )
 
@@ -85,6 +86,13 @@ def apply_camera_arguments(plan: Plan) -> None:
         # Gazebo starts its renderer for any camera, watched or not.
         for holder in plan.world.element.findall(".//sensor/.."):
             holder[:] = [child for child in holder if not _is_camera(child)]
+    if not plan.settings["shadows"].switch():
+        for switch in plan.world.element.iterfind(".//light/cast_shadows"):
+            switch.text = "false"
+    _add_real_camera(plan)
+
+
+def _add_real_camera(plan: Plan) -> None:
     source = plan.settings["real_camera"]
     if source.is_null or source.text().lower() == "false":
         return
