@@ -28,6 +28,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def assert_all_end(processes):
+    """Wait until each of these psutil processes is gone, or only waits to be reaped."""
+
+    def lives(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    wait_until(lambda: not any(map(lives, processes)), "every process of the run to end", 20)
+
+
 class Program:
     """A process whose output is collected. Leaving a `with` block stops it."""
 
@@ -135,6 +145,11 @@ class Run:
         return subprocess.run(
             [*SIMRIG, *map(str, words)], env=self.env, capture_output=True, text=True, timeout=120
         )
+
+    def process(self, word):
+        """Return the run's one psutil process that has this in its command line."""
+        (found,) = (p for p in self.program.children() if word in " ".join(p.cmdline()))
+        return found
 
     def sim_time(self):
         with self.ros.listen("/clock", Clock) as clock:

@@ -1,12 +1,14 @@
 """The front end for `ros2 launch`: a scenario's plan as launch actions."""
 
 import atexit
+import shlex
 from contextlib import ExitStack
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
 from launch.substitutions import TextSubstitution
+from launch_ros.actions import Node
 
 from simrig_bringup.lifetime import failure, planned_run
 from simrig_bringup.plan import Plan, Process
@@ -47,13 +49,16 @@ def _action(plan: Plan, process: Process) -> Any:
             raise error
         return Shutdown(reason=f"{process.name} finished")
 
-    return ExecuteProcess(
-        cmd=[TextSubstitution(text=word) for word in tethered(process.command)],
-        name=process.name.replace("/", "."),
-        additional_env=plan.environment,
-        output="screen",
-        output_format="{line}"
-        if process.is_monitor
-        else "[{this.process_description.final_name}] {line}",
-        on_exit=on_exit,
-    )
+    label = process.name.replace("/", ".")
+    options = {
+        "prefix": shlex.join(tethered(())),
+        "additional_env": plan.environment,
+        "output": "screen",
+        "output_format": "{line}" if process.is_monitor else f"[{label}] {{line}}",
+        "on_exit": on_exit,
+    }
+    program, *words = (TextSubstitution(text=word) for word in process.command)
+    if process.is_node:
+        # As Nodes, they obey the SetRemap and SetParameter of a launch file that includes this.
+        return Node(executable=program, arguments=words, exec_name=label, **options)
+    return ExecuteProcess(cmd=[program, *words], name=label, **options)

@@ -37,6 +37,11 @@ class Process:
     """What to try if it dies."""
 
     @property
+    def is_node(self) -> bool:
+        """Whether this is a ROS node."""
+        return "--ros-args" in self.command
+
+    @property
     def is_monitor(self) -> bool:
         """Whether this is the process that prints `ready`."""
         return self.command[0].endswith("/simrig_bringup/monitor")

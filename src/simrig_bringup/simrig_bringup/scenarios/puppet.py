@@ -1,8 +1,7 @@
 """The puppet kind, which holds one robot at its commanded pose; and how to hold any robot."""
 
+import re
 from collections.abc import Collection
-
-from simrig_description.robot import Robot, load_robot
 
 from simrig_bringup.arguments import Argument
 from simrig_bringup.installed import shipped, user_path
@@ -11,6 +10,7 @@ from simrig_bringup.scenarios import camera, dance
 from simrig_bringup.world import python_system
 from simrig_core.errors import unknown_choice
 from simrig_core.xml_reader import Element, add_element
+from simrig_description.robot import Robot, load_robot
 from simrig_description.scenery import Scenery
 from simrig_puppet.body import KIND
 
@@ -45,6 +45,8 @@ def plan_scenario(plan: Plan) -> None:
         raise unknown_choice("model", wanted.text(), [*models, "or a file"], wanted.place)
     robot = _resident_robot(plan) or load_robot(path, search_paths=plan.resource_paths)
     robot.report.show()
+    if not topic.is_null and not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic.text()):
+        raise topic.error(f"simulation_pose_topic must be a ROS topic's name, not {topic.text()!r}")
     add_puppet(
         plan,
         robot,
@@ -103,6 +105,7 @@ def add_puppet(
             "hold_service": full("roboy/hold"),
             "held_topic": full("roboy/held"),
             "root_offset": robot.root_offset.position,
+            "root_rotation": robot.root_offset.rotation,
         }
     if look_joints := _look_joints(plan, robot):
         hints["look_joints"] = look_joints
