@@ -1,0 +1,45 @@
+import math
+import os
+
+import pytest
+
+from simrig_core.claims import claim
+from simrig_core.command import run_command
+from simrig_core.errors import InputError, Place
+from simrig_core.names import ros_name
+from simrig_core.values import parse_angle
+from simrig_core.waiting import WaitTimeoutError, wait_until
+
+
+@pytest.mark.parametrize("text", ["-30deg", "-30°", "\N{MINUS SIGN}30 DEG", "-0.5235988rad"])
+def test_angles_as_people_type_them(text):
+    assert parse_angle(text, "knee") == pytest.approx(-math.pi / 6)
+
+
+def test_a_decimal_comma_is_named():
+    with pytest.raises(InputError, match="knee must be a finite number, with a decimal point"):
+        parse_angle("0,5", "knee")
+
+
+def test_names_become_what_ros_takes():
+    assert [ros_name(n) for n in ("my robot", "3d-cam", "ok_1")] == ["my_robot", "_3d_cam", "ok_1"]
+
+
+def test_bad_input_ends_a_command_with_status_2_and_one_line(capsys):
+    def command():
+        raise InputError("wrong", Place("f.yaml", 3))
+
+    assert run_command(command) == 2
+    assert capsys.readouterr().err == "error: f.yaml:3: wrong\n"
+
+
+def test_a_wait_can_fail_and_says_for_what():
+    with pytest.raises(WaitTimeoutError, match="gave up waiting for Godot"):
+        wait_until(lambda: False, "Godot", 0.01)
+
+
+def test_a_name_has_one_holder_at_a_time():
+    name = f"test {os.getpid()}"
+    with claim(name):
+        assert claim(name) is None
+    claim(name).close()
