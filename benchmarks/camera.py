@@ -10,8 +10,8 @@ import rclpy
 from sensor_msgs.msg import CompressedImage, Image
 
 from simrig_core.waiting import wait_until
-from simrig_gazebo.large_messages import make_room_for_large_messages
 from simrig_ros import qos
+from simrig_ros.dds import make_room_for_large_messages
 from simrig_tests.benchmark import compare, cpu_seconds
 from simrig_tests.run import Program, Run
 

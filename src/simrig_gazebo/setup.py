@@ -8,7 +8,7 @@ setup(
     description="Gazebo for ROS: world control, topic bridge, state publisher and scene.",
     license="Apache-2.0",
     packages=find_packages(exclude=["test"]),
-    package_data={PACKAGE: ["py.typed", "large_messages.xml"]},
+    package_data={PACKAGE: ["py.typed"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),

@@ -8,7 +8,7 @@ setup(
     description="What every simrig node shares: start-up, QoS, conversions and diagnostics.",
     license="Apache-2.0",
     packages=find_packages(exclude=["test"]),
-    package_data={PACKAGE: ["py.typed"]},
+    package_data={PACKAGE: ["py.typed", "profiles/*.xml"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),

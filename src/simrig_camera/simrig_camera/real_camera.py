@@ -6,8 +6,8 @@ from rclpy.node import Node
 from simrig_camera.image_publisher import ImagePublisher
 from simrig_camera.topics import REAL_CAMERA_TOPIC
 from simrig_camera.video_source import VideoSource
-from simrig_gazebo.large_messages import make_room_for_large_messages
 from simrig_gazebo.pixel_formats import Frame, format_of_encoding
+from simrig_ros.dds import make_room_for_large_messages
 from simrig_ros.node import parameter, run_node
 
 _BGR = format_of_encoding("bgr8")

@@ -15,9 +15,9 @@ from simrig_camera.rate_cap import RateCap
 from simrig_camera.topics import info_beside
 from simrig_core.errors import InputError
 from simrig_gazebo.camera_feed import CameraFeed
-from simrig_gazebo.large_messages import make_room_for_large_messages
 from simrig_gazebo.pixel_formats import Frame
 from simrig_ros import qos
+from simrig_ros.dds import make_room_for_large_messages
 from simrig_ros.diagnostics import Warnings
 from simrig_ros.node import parameter, run_node
 

@@ -15,6 +15,7 @@ from rclpy.node import Node
 
 from simrig_core.command import run_command
 from simrig_core.errors import InputError
+from simrig_ros.dds import be_patient_with_new_clients
 
 T = TypeVar("T")
 
@@ -27,6 +28,7 @@ def run_node(make_node: Callable[[], Node]) -> int:
 
     def spin() -> None:
         threading.excepthook = _end_process
+        be_patient_with_new_clients()
         rclpy.init()
         node = None
         try:
