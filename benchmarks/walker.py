@@ -22,7 +22,7 @@ def measure(*, control: bool) -> float:
         publisher = run.ros.node.create_publisher(Twist, "/walker/cmd_vel", qos.STREAM)
         run.ros.node.create_timer(0.02, lambda: publisher.publish(CIRCLE))
         run.wait_sim(3)
-        factor = real_time_factor(run, SECONDS)
+        factor: float = real_time_factor(run, SECONDS)
         if control:
             with run.ros.listen("/walker/odom", Odometry) as odometry:
                 odometry.latest(lambda message: message.twist.twist.linear.x > 0.95, timeout=5)

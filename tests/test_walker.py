@@ -191,7 +191,7 @@ def test_a_users_mesh_walks_in_a_users_world_up_to_a_wall(tmp_path):
     trimesh.creation.box((500, 1200, 300)).export(mesh)
     world.write_text(USERS_WORLD)
     build = {"mesh": mesh, "scale": 0.001, "up_axis": "y", "mass": 20}
-    with Run("walker", world=world, start="1 0 2", heading="90deg", paused=True, **build) as run:
+    with Run("walker", world=world, start="1 0", heading="90deg", paused=True, **build) as run:
         assert "1.2 m tall, 20 kg, foot radius 0.15 m" in run.ready_line
         walker = Walker(run)
         assert pose_of(walker.odometry.next()).position == pytest.approx((1, 0, 2))

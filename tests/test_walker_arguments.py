@@ -41,6 +41,11 @@ def test_start_and_heading_place_it(plan_with):
     assert list(map(float, pose.split())) == pytest.approx([1, -2, 3, 0, 0, -math.pi / 2])
 
 
+@pytest.mark.parametrize(("start", "z"), [("0 0", 0), ("13.5 0", 1.2), ("11 -7", 0.05)])
+def test_with_no_z_it_starts_on_the_ground(plan_with, start, z):
+    assert float(walker_of(plan_with(start=start)).findtext("pose").split()[2]) == pytest.approx(z)
+
+
 def test_the_viewer_is_told_how_to_drive_it(plan_with):
     [robot] = plan_with().viewer["robots"]
     assert robot["cmd_vel_topic"] == "/walker/cmd_vel"

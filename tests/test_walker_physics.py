@@ -1,4 +1,4 @@
-"""The walker's figures in Gazebo, from scripted walkers that share two runs in the park."""
+"""The walker's figures in Gazebo, from scripted walkers that share a few runs."""
 
 import math
 import random
@@ -6,12 +6,15 @@ import random
 import numpy as np
 import pytest
 import trimesh
+from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from simrig_bringup.installed import shipped
+from simrig_bringup.world import World
 from simrig_tests.walker_trials import Trial, run_trials
 from simrig_walker.body import Body, Size
 from simrig_walker.figure import FIGURE_SIZE
+from simrig_walker.ground import standing_height
 
 BODY = Body.fitting(FIGURE_SIZE)
 RADIUS = BODY.radius
@@ -48,6 +51,20 @@ SETTLED, HOLD = 2, 30
 RAMP_HEADINGS = {"uphill": 0, "across": math.pi / 2, "aslant": 2.4}
 PLACES = [f"place_{number}" for number in range(10)]
 
+# With Gazebo's default friction and step size.
+USERS_WORLD = """<sdf version="1.9"><world name="yard">
+  <include><uri>model://ground_plane</uri></include>
+  <model name="yard"><static>true</static><link name="link">
+    <collision name="step">
+      <pose>2.5 0 0.025 0 0 0</pose><geometry><box><size>4 4 0.05</size></box></geometry>
+    </collision>
+    <collision name="terrain">
+      <pose>-20 0 0 0 0 0</pose>
+      <geometry><heightmap><uri>heights.png</uri><size>16 16 2</size></heightmap></geometry>
+    </collision>
+  </link></model>
+</world></sdf>"""
+
 
 @pytest.fixture(scope="module")
 def moves(tmp_path_factory):
@@ -73,6 +90,23 @@ def holds(tmp_path_factory, hills):
         start = (x, y, around[:, 2].max() + 0.02, 0, 0, chance.uniform(-math.pi, math.pi))
         trials[name] = Trial(start, ((0.5, 1, 1, 0),))
     return run_trials(trials, SETTLED + HOLD, tmp_path_factory.mktemp("holds"))
+
+
+@pytest.fixture(scope="module")
+def yard(tmp_path_factory):
+    """Walkers in a user's world, placed on the ground as the scenario places them."""
+    folder = tmp_path_factory.mktemp("yard")
+    rows, columns = np.mgrid[:65, :65]
+    pixels = 20 + 2 * rows + columns + 15 * np.sin(columns / 3)
+    Image.fromarray(pixels.astype("u1")).save(folder / "heights.png")
+    (world_file := folder / "yard.sdf").write_text(USERS_WORLD)
+    world = World.read(world_file).element
+    starts = {"step": (0, 0), "north_west": (-25, 5), "south_east": (-16, -5)}
+    trials = {
+        name: Trial((x, y, standing_height(world, x, y, BODY)), ((0.5, 3, 0.3, 0),))
+        for name, (x, y) in starts.items()
+    }
+    return run_trials(trials, 5, folder, world_file)
 
 
 def speeds(trace):
@@ -199,3 +233,16 @@ def test_those_walkers_stand_on_the_ramp_and_on_sloping_terrain(holds, hills):
     _, distances, faces = trimesh.proximity.closest_point_naive(hills, centres)
     assert distances == pytest.approx(RADIUS, abs=0.005)
     assert np.median(np.degrees(np.arccos(hills.face_normals[faces, 2]))) > 10
+
+
+def test_with_default_friction_it_climbs_the_step_at_a_slow_walk(yard):
+    assert yard["step"].z[-1] == pytest.approx(STEP_HEIGHT, abs=0.002)
+
+
+@pytest.mark.parametrize("name", ["north_west", "south_east"])
+def test_it_starts_on_a_users_heightmap_and_walks_and_stops_there(yard, name):
+    trace = yard[name]
+    assert 0 < trace.z[0] - trace.during(0.5).z[0] < 0.15
+    assert trace.x[-1] - trace.x[0] > 0.65
+    assert trace.during(3.5).reach < 0.001
+    assert trace.tilt_degrees.max() < 2

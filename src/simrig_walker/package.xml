@@ -16,6 +16,8 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>simrig_core</exec_depend>
+  <exec_depend>simrig_description</exec_depend>
+  <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>

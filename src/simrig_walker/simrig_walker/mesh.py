@@ -88,6 +88,12 @@ def read_mesh(
     return StandingMesh([part.apply_transform(matrix) for part in parts], size)
 
 
+def read_triangles(path: Path) -> Any:
+    """Return an array of a file's triangles as Gazebo has them: in metres, and not stood up."""
+    parts, unit, _ = _load(path)
+    return np.concatenate([part.triangles for part in parts]) * unit
+
+
 def _load(path: Path) -> tuple[list[trimesh.Trimesh], float, str]:
     """Return a file's meshes as its scene places them, its unit in metres, and its up axis."""
     kind = path.suffix.lower().removeprefix(".")

@@ -14,6 +14,8 @@ from simrig_description import load_robot
 from simrig_walker import names
 from simrig_walker.body import DEFAULT_MASS, Body, Size
 from simrig_walker.figure import FIGURE_SIZE, Block, figure
+from simrig_walker.ground import standing_height
+from simrig_walker.mesh import UP_AXES, read_mesh
 from simrig_walker.model import walker_sdf
 
 ARGUMENTS = (
@@ -25,7 +27,7 @@ ARGUMENTS = (
         "size", "", f"the hiker's depth, width and height (default: {xml_value(FIGURE_SIZE)})"
     ),
     Argument("mass", xml_value(DEFAULT_MASS), "in kg"),
-    Argument("start", "0 0 0", "x, y and z of the soles"),
+    Argument("start", "0 0", "x and y on the ground, or x, y and z of the soles"),
     Argument("heading", "0", "at the start, from +x: radians, or 90deg"),
     Argument("control", "true", "false leaves a passive body, with no commands or odometry"),
 )
@@ -39,7 +41,7 @@ def plan_scenario(plan: Plan) -> None:
     document = walker_sdf(body, visual)
     urdf = load_robot(plan.write("walker.sdf", xml_text(document))).urdf()
     [model] = document
-    add_element(model, "pose", (*settings["start"].numbers(3), 0, 0, _angle(settings, "heading")))
+    add_element(model, "pose", (*_start(plan, body), 0, 0, _angle(settings, "heading")))
     plan.world.add_model(model)
     plan.world.require_system("ApplyLinkWrench")  # So that it can be pushed.
     plan.add_robot(names.MODEL, urdf, cmd_vel_topic=names.COMMAND_TOPIC)
@@ -62,8 +64,6 @@ def _hiker(settings: Settings) -> tuple[Body, list[Block]]:
 
 
 def _users_mesh(plan: Plan) -> tuple[Body, Path]:
-    from simrig_walker.mesh import UP_AXES, read_mesh  # Its mesh library takes a second to load.
-
     settings = plan.settings
     if not settings["size"].is_null:
         raise settings["size"].error("a mesh has a size of its own: change it with scale")
@@ -80,6 +80,14 @@ def _users_mesh(plan: Plan) -> tuple[Body, Path]:
         hint = "check scale (0.001 for millimetres) and up_axis"
         raise InputError(f"{error.problem}; {hint}", Place(path)) from None
     return Body.fitting(mesh.size, mass), mesh.write(plan.run_dir)
+
+
+def _start(plan: Plan, body: Body) -> tuple[float, ...]:
+    start = plan.settings["start"]
+    if len(start.text().split()) > 2:
+        return start.numbers(3)
+    x, y = start.numbers(2)
+    return (x, y, standing_height(plan.world.element, x, y, body))
 
 
 def _angle(settings: Settings, name: str) -> float:
