@@ -49,6 +49,11 @@ class Entry:
     bridge: dict[str, Value]
     sensor: Value | None
 
+    @property
+    def has_overrides(self) -> bool:
+        """Whether it changes the part's topics or how they are bridged."""
+        return bool(self.gz_topic or self.ros_topic or self.bridge)
+
 
 @dataclass(frozen=True)
 class Config:

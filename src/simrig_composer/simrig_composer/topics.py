@@ -94,13 +94,16 @@ def name_topics(config: Config, fittings: Iterable[Fitting], faults: Faults) -> 
         *_claims([joint_states, odometry], config.name, top),
     ]
     parts = {}
+    renamed: list[Claim] = []  # Checked last, so that a clash is reported where it was caused.
     for fitting in fittings:
         with faults.gather():
             parts[fitting.name] = topics = _part_topics(fitting, namespace)
             owner = f"{fitting.name} of {config.name}"
-            claims += _claims(topics.bridged.values(), owner, fitting.place)
+            group = renamed if fitting.entry and fitting.entry.has_overrides else claims
+            group += _claims(topics.bridged.values(), owner, fitting.place)
             if topics.command:
-                claims.append(Claim("ROS", topics.command, owner, fitting.place))
+                group.append(Claim("ROS", topics.command, owner, fitting.place))
+    claims += renamed
     # An extra entry may show a part's Gazebo topic under a second ROS name.
     extras = [
         Claim("ROS", _absolute(entry.ros_topic), "extra_bridge_topics", place)
@@ -144,7 +147,7 @@ def _part_topics(fitting: Fitting, namespace: str) -> PartTopics:
     suffixes = ["thrust"] * is_driven + list(
         SENSOR_SUFFIXES[part.sensor.kind] if part.sensor else ()
     )
-    if entry and not suffixes and (entry.gz_topic or entry.ros_topic or entry.bridge):
+    if entry and not suffixes and entry.has_overrides:
         raise InputError(f"{name} ({part.type}) has no topic to rename or bridge", place)
     ros_base = _absolute((entry and entry.ros_topic) or name, namespace)
     gz_base = _absolute((entry and entry.gz_topic) or name, namespace)

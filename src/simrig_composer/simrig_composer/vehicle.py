@@ -113,6 +113,7 @@ def resolve(
         hydrodynamics.check_stability(mass, faults)
         with faults.gather():
             hull = _hull(config, mass)
+    faults.errors.sort(key=lambda e: (str(e.place.path), e.place.line or 0) if e.place else ("", 0))
     faults.raise_any()
     return Vehicle(config, assembly, topics, mass, hull, hydrodynamics)
 

@@ -49,10 +49,12 @@ class Driver(Node):
         self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
         odometry = parameter(self, "odometry_topic", "odom", "gives the pose and the time")
         self.create_subscription(Odometry, odometry, self._on_odometry, qos.STREAM)
-        # Gazebo sends no odometry before its first step, so a paused run would show nothing.
         start = self._numbers("start_pose", 6, "x y z roll pitch yaw, until there is odometry")
-        start_pose = Transform.from_xyz_rpy(start[:3], start[3:])
-        self._start_timer = self.create_timer(1.0, lambda: self._show(start_pose, to_stamp(0)))
+        self._edge = to_tf(
+            "world", self._frame, Transform.from_xyz_rpy(start[:3], start[3:]), to_stamp(0)
+        )
+        # Gazebo sends no odometry while it is paused, and a listener may join just then.
+        self._repeat_timer = self.create_timer(1.0, self._publish_pose)
 
     def _numbers(self, name: str, count: int, description: str) -> list[float]:
         values = parameter(self, name, [0.0] * count, description)
@@ -110,8 +112,9 @@ class Driver(Node):
             self._send(name, thrust)
 
     def _on_odometry(self, message: Odometry) -> None:
-        self._start_timer.cancel()
-        self._show(from_pose(message.pose.pose), message.header.stamp)
+        self._edge = to_tf("world", self._frame, from_pose(message.pose.pose), message.header.stamp)
+        self._publish_pose()
+        self._repeat_timer.reset()
         for name in self._helm.advance(to_seconds(message.header.stamp)):
             self._warnings.warn("timeout", f"no command for {self._helm.timeout:g} s: stopping")
             self._send(name, 0.0)
@@ -120,8 +123,8 @@ class Driver(Node):
         self._helm.command(name, thrust)
         self._outputs[name].publish(Float64(data=thrust))
 
-    def _show(self, pose: Transform, stamp: Any) -> None:
-        self._tf.publish(TFMessage(transforms=[to_tf("world", self._frame, pose, stamp)]))
+    def _publish_pose(self) -> None:
+        self._tf.publish(TFMessage(transforms=[self._edge]))
 
 
 def _timeout_problem(seconds: Any) -> str | None:
