@@ -28,7 +28,9 @@ def main() -> int:
             measure(boat_config(Path(scratch, f"{system}.yaml"), more=f"hydrostatics: {system}"))
             for system in ("simrig", "gazebo")
         )
-    is_fast = compare("boat, against stock buoyancy", ours[0], stock[0], "x real time", at_least=0.6)
+    is_fast = compare(
+        "boat, against stock buoyancy", ours[0], stock[0], "x real time", at_least=0.6
+    )
     compare("draft error, against stock buoyancy", ours[1], stock[1], "mm")
     return 0 if is_fast else 1
 

@@ -1,7 +1,8 @@
 from setuptools import find_packages, setup
 
 PACKAGE = "simrig_composer"
-COMMANDS = ("configure_vehicle", "generate_bridge_config")
+# Not entry points: colcon's wrapper for those takes longer to start than a boat to compose.
+SCRIPTS = ["scripts/configure_vehicle", "scripts/generate_bridge_config"]
 
 setup(
     name=PACKAGE,
@@ -10,14 +11,12 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(exclude=["test"]),
-    package_data={
-        PACKAGE: ["py.typed", "sdf/*.xacro", "parts/*.xacro", "parts/*/part.*", "parts/*/meshes/*"]
-    },
+    package_data={PACKAGE: ["py.typed", "sdf/*.xacro", "parts/*/part.*", "parts/*/meshes/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),
-        # The entry points go to bin/, which is on PATH; `ros2 run` looks here instead.
-        (f"lib/{PACKAGE}", [f"scripts/{command}" for command in COMMANDS]),
+        # `scripts` go to bin/, which is on PATH; `ros2 run` looks here instead.
+        (f"lib/{PACKAGE}", SCRIPTS),
     ],
     install_requires=[
         "PyYAML>=6",
@@ -27,5 +26,5 @@ setup(
         "xacro>=2",
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": [f"{name} = {PACKAGE}.cli:{name}" for name in COMMANDS]},
+    scripts=SCRIPTS,
 )

@@ -1,7 +1,7 @@
 """Fits a config's parts together: which part sits where, and under which names."""
 
 import math
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from simrig_composer.catalogue import EMPTY, Catalogue, Part, Slot
 from simrig_composer.config import Config, Entry
@@ -17,13 +17,12 @@ WINDAGE_LINK = "windage"
 _OPTICAL = Transform(rotation=from_rpy(-math.pi / 2, 0, -math.pi / 2))
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """A link of the URDF: a part, a slot, or a frame that a part declares."""
 
     name: str
     parent: "Frame | None" = None
-    pose: Transform = field(default_factory=Transform)
+    pose: Transform = Transform()
     """In the parent."""
     spin_axis: Vector | None = None
     """The axis of a continuous joint to the parent. None for a fixed one."""
@@ -44,8 +43,7 @@ class Frame:
         return self.parent.body if self.parent and not self.spin_axis else self.name
 
 
-@dataclass(frozen=True)
-class Instance:
+class Instance(NamedTuple):
     """A fitted part."""
 
     frame: Frame
@@ -77,8 +75,7 @@ class Instance:
         return f"{self.name}_optical"
 
 
-@dataclass(frozen=True)
-class Assembly:
+class Assembly(NamedTuple):
     """Every frame and part, each after its parent."""
 
     frames: dict[str, Frame]
@@ -147,7 +144,7 @@ class _Assembler:
             if entry and entry.sensor:
                 if part.sensor is None:
                     raise entry.sensor.error(f"{type_name} has no sensor to set")
-                part = replace(part, sensor=tuned(part.sensor, entry.sensor, self._faults))
+                part = part._replace(sensor=tuned(part.sensor, entry.sensor, self._faults))
             instance = _instance(frame, part, entry, slot, place)
             self._add(instance)
         except InputError as error:

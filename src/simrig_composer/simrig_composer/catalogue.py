@@ -1,13 +1,13 @@
 """Parts are data: a folder each, with `part.yaml`, `part.xacro` and perhaps `meshes/`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from simrig_composer import fields
 from simrig_composer.devices import Drive, Sensor, read_drive, read_sensor
 from simrig_composer.fields import Fields
-from simrig_composer.hydrodynamics import Hydrodynamics
+from simrig_composer.hydrodynamics import NO_DRAG, Hydrodynamics
 from simrig_composer.shape import Shape, read_shape
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.files import MEBIBYTE
@@ -24,8 +24,7 @@ SLOT_KEYS = ("name", "xyz", "rpy", "accepts", "default", "joint", "axis", "colli
 _PART_KEYS = ("version", "slots", "frames", "axis", "drive", "sensor", "hydrodynamics")
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     """A place on a part where another fits. None leaves a choice to the occupant."""
 
     name: str
@@ -39,8 +38,7 @@ class Slot:
     place: Place
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """One type of part."""
 
     type: str
@@ -124,8 +122,7 @@ def _read_part(folder: Path) -> Part:
     axis = part.get("axis", fields.direction, (1.0, 0.0, 0.0))
     drive = part.get("drive", lambda value: read_drive(value, faults), None)
     sensor = part.get("sensor", lambda value: read_sensor(value, frames, faults), None)
-    none = Hydrodynamics()
-    hydrodynamics = part.get("hydrodynamics", lambda value: none.updated(value, faults), none)
+    hydrodynamics = part.get("hydrodynamics", lambda value: NO_DRAG.updated(value, faults), NO_DRAG)
     with faults.gather():
         shape = read_shape(folder)
     faults.raise_any()

@@ -1,8 +1,8 @@
 """The vehicle file: its keys, read one by one. What they refer to is checked in `assembly`."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from simrig_composer import fields
 from simrig_composer.catalogue import SLOT_KEYS, Slot, read_slot
@@ -29,8 +29,7 @@ _ENTRY_KEYS = (
 _TOPIC = re.compile(r"(?=.{1,128}$)/?[A-Za-z_]\w*(?:/[A-Za-z_]\w*)*", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """The base, or an item of `parts`. None stands for a key that is left to its default."""
 
     keys: Fields
@@ -55,8 +54,7 @@ class Entry:
         return bool(self.gz_topic or self.ros_topic or self.bridge)
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     """A vehicle file."""
 
     source: Value

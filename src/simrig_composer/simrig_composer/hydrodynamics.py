@@ -1,6 +1,6 @@
 """How water resists a vehicle: damping and added mass, named as in SNAME and in Gazebo."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from simrig_composer import fields
 from simrig_composer.devices import not_positive
@@ -21,12 +21,11 @@ _BRISK_SPEED = 2.0
 """m/s or rad/s: where the quadratic terms are checked."""
 
 
-@dataclass(frozen=True)
-class Hydrodynamics:
+class Hydrodynamics(NamedTuple):
     """The terms that a chassis or a config gives. All are negative; a missing one is 0."""
 
-    terms: dict[str, float] = field(default_factory=dict)
-    places: dict[str, Place] = field(default_factory=dict)
+    terms: dict[str, float]
+    places: dict[str, Place]
     centre: Vector = ZERO
     """Where the forces act, in the root frame."""
 
@@ -78,3 +77,6 @@ class Hydrodynamics:
             for j, k in ((1, 2), (2, 0), (0, 1))
         ]
         return [*masses, *mass.moments]
+
+
+NO_DRAG = Hydrodynamics({}, {})

@@ -1,7 +1,7 @@
 """A part's shape: the inertial, visuals and collisions that its xacro macro gives one link."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from simrig_composer.expansion import expand
 from simrig_composer.fields import LARGEST, SMALLEST
@@ -19,8 +19,7 @@ MAX_MESH_BYTES = 64 * MEBIBYTE
 _LINK_TAGS = ("inertial", "visual", "collision")
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     """What a part's link holds."""
 
     elements: tuple[Element, ...]

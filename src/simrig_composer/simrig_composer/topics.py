@@ -1,7 +1,6 @@
 """Every topic of a vehicle, named once. The plugins, the bridge and the driver all read these."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from simrig_composer.catalogue import Part
@@ -62,8 +61,7 @@ class Claim(NamedTuple):
     place: Place
 
 
-@dataclass(frozen=True)
-class Topics:
+class Topics(NamedTuple):
     """A vehicle's topics."""
 
     parts: dict[str, PartTopics]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from simrig_composer.catalogue import Catalogue
 from simrig_composer.config import Config, read_config
 from simrig_composer.devices import Drive, Sensor
 from simrig_composer.displacement import Hull, Pontoons
-from simrig_composer.hydrodynamics import Hydrodynamics
+from simrig_composer.hydrodynamics import NO_DRAG, Hydrodynamics
 from simrig_composer.mass import Inertial, MassProperties, combine
 from simrig_composer.topics import Fitting, Topics, name_topics
 from simrig_core.errors import Faults
@@ -40,8 +39,7 @@ class FittedSensor(NamedTuple):
     topics: dict[str, BridgeEntry]
 
 
-@dataclass(frozen=True)
-class Vehicle:
+class Vehicle(NamedTuple):
     """A vehicle that is known to be whole, and to float if it has a hull."""
 
     config: Config
@@ -99,7 +97,7 @@ def resolve(
     assembly = assemble(config, Catalogue(map(Path, parts)), faults)
     instances = assembly.instances.values()
     base = assembly.instances.get(config.root)
-    hydrodynamics = base.part.hydrodynamics if base else Hydrodynamics()
+    hydrodynamics = base.part.hydrodynamics if base else NO_DRAG
     # Figures worked out from half an assembly would mislead.
     is_whole = not faults.errors
     if config.hydrodynamics:

@@ -110,7 +110,9 @@ def test_sdformat_finds_the_same_centre_of_mass_in_a_shipped_vehicle(yard, name)
         pose = link.semantic_pose().resolve("base_link") * link.inertial().pose()
         masses.append(link.inertial().mass_matrix().mass())
         centres.append((pose.x(), pose.y(), pose.z()))
-    assert np.average(centres, axis=0, weights=masses) == pytest.approx(vehicle.mass.centre, abs=1e-6)
+    assert np.average(centres, axis=0, weights=masses) == pytest.approx(
+        vehicle.mass.centre, abs=1e-6
+    )
     if name == "blueboat":
         assert sum(masses) == pytest.approx(14.5, abs=1e-4)
 

@@ -38,7 +38,9 @@ def test_a_twist_out_of_reach_keeps_its_turning_radius():
 
 
 def test_one_thruster_gives_speed_and_none_gives_nothing():
-    assert Allocator(PAIR[:1], LINEAR, QUADRATIC).thrusts((1, 0, 0, 0, 0, 1)) == pytest.approx([8.94])
+    assert Allocator(PAIR[:1], LINEAR, QUADRATIC).thrusts((1, 0, 0, 0, 0, 1)) == pytest.approx(
+        [8.94]
+    )
     assert Allocator([], LINEAR, QUADRATIC).thrusts((1, 0, 0, 0, 0, 1)) == []
 
 

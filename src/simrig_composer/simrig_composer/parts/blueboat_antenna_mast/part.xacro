@@ -1,11 +1,24 @@
 <?xml version="1.0"?>
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro">
-  <xacro:include filename="../solids.xacro"/>
-
   <xacro:macro name="blueboat_antenna_mast">
-    <xacro:box_inertial mass="0.35" x="0.02" y="0.02" z="0.6" xyz="0 0 0.3"/>
-    <xacro:rod radius="0.011" length="0.6" xyz="0 0 0.3" colour="black"/>
-    <xacro:rod radius="0.035" length="0.006" xyz="0 0 0.597" colour="metal"/>
-    <xacro:contact_box size="0.022 0.022 0.6" xyz="0 0 0.3"/>
+    <inertial>
+      <origin xyz="0 0 0.3"/>
+      <mass value="0.35"/>
+      <inertia ixx="0.01051" iyy="0.01051" izz="2.333e-05" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
+    <visual>
+      <origin xyz="0 0 0.3"/>
+      <geometry><cylinder radius="0.011" length="0.6"/></geometry>
+      <material name="black"><color rgba="0.08 0.08 0.09 1"/></material>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.597"/>
+      <geometry><cylinder radius="0.035" length="0.006"/></geometry>
+      <material name="metal"><color rgba="0.6 0.62 0.65 1"/></material>
+    </visual>
+    <collision>
+      <origin xyz="0 0 0.3"/>
+      <geometry><box size="0.022 0.022 0.6"/></geometry>
+    </collision>
   </xacro:macro>
 </robot>

@@ -1,10 +1,20 @@
 <?xml version="1.0"?>
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro">
-  <xacro:include filename="../solids.xacro"/>
-
   <xacro:macro name="blueboat_flag">
-    <xacro:box_inertial mass="0.06" x="0.05" y="0.01" z="0.5" xyz="0 0 0.25"/>
-    <xacro:rod radius="0.004" length="0.5" xyz="0 0 0.25" colour="white"/>
-    <xacro:box size="0.18 0.002 0.12" xyz="-0.09 0 0.44" colour="orange"/>
+    <inertial>
+      <origin xyz="0 0 0.25"/>
+      <mass value="0.06"/>
+      <inertia ixx="0.00125" iyy="0.001262" izz="1.3e-05" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
+    <visual>
+      <origin xyz="0 0 0.25"/>
+      <geometry><cylinder radius="0.004" length="0.5"/></geometry>
+      <material name="white"><color rgba="0.78 0.78 0.78 1"/></material>
+    </visual>
+    <visual>
+      <origin xyz="-0.09 0 0.44"/>
+      <geometry><box size="0.18 0.002 0.12"/></geometry>
+      <material name="orange"><color rgba="0.8 0.3 0.04 1"/></material>
+    </visual>
   </xacro:macro>
 </robot>

@@ -1,10 +1,20 @@
 <?xml version="1.0"?>
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro">
-  <xacro:include filename="../solids.xacro"/>
-
   <xacro:macro name="lidar">
-    <xacro:box_inertial mass="0.19" x="0.07" y="0.07" z="0.055" xyz="0 0 0.0275"/>
-    <xacro:rod radius="0.038" length="0.035" xyz="0 0 0.0175" colour="black"/>
-    <xacro:rod radius="0.033" length="0.02" xyz="0 0 0.045" colour="blue"/>
+    <inertial>
+      <origin xyz="0 0 0.0275"/>
+      <mass value="0.19"/>
+      <inertia ixx="0.0001255" iyy="0.0001255" izz="0.0001552" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
+    <visual>
+      <origin xyz="0 0 0.0175"/>
+      <geometry><cylinder radius="0.038" length="0.035"/></geometry>
+      <material name="black"><color rgba="0.08 0.08 0.09 1"/></material>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.045"/>
+      <geometry><cylinder radius="0.033" length="0.02"/></geometry>
+      <material name="blue"><color rgba="0.05 0.35 0.75 1"/></material>
+    </visual>
   </xacro:macro>
 </robot>
