@@ -1,8 +1,23 @@
+import shutil
+
 from setuptools import find_packages, setup
+from setuptools.command.install_scripts import install_scripts
 
 PACKAGE = "simrig_composer"
-# Not entry points: colcon's wrapper for those takes longer to start than a boat to compose.
-SCRIPTS = ["scripts/configure_vehicle", "scripts/generate_bridge_config"]
+COMMANDS = ("configure_vehicle", "generate_bridge_config")
+SCRIPTS = [f"scripts/{command}" for command in COMMANDS]
+
+
+class InstallScripts(install_scripts):
+    """Under colcon an entry point's wrapper takes as long to start as a boat to compose."""
+
+    def run(self) -> None:
+        """Put plain scripts in their place. For a wheel, pip writes such scripts itself."""
+        super().run()
+        if not self.no_ep:
+            for script in SCRIPTS:
+                shutil.copy(script, self.install_dir)
+
 
 setup(
     name=PACKAGE,
@@ -15,7 +30,7 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),
-        # `scripts` go to bin/, which is on PATH; `ros2 run` looks here instead.
+        # The entry points go to bin/, which is on PATH; `ros2 run` looks here instead.
         (f"lib/{PACKAGE}", SCRIPTS),
     ],
     install_requires=[
@@ -26,5 +41,6 @@ setup(
         "xacro>=2",
     ],
     extras_require={"test": ["pytest"]},
-    scripts=SCRIPTS,
+    entry_points={"console_scripts": [f"{name} = {PACKAGE}.cli:{name}" for name in COMMANDS]},
+    cmdclass={"install_scripts": InstallScripts},
 )

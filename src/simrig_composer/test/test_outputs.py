@@ -189,7 +189,8 @@ def test_a_load_off_centre_heels_the_boat_as_the_textbook_says(yard):
 
 def test_free_text_stays_text(yard):
     text = "${1+1} $(env HOME) <&>"
-    entry = f"{{topic_name: /a, ros_type_name: std_msgs/msg/Bool, gz_type_name: gz.msgs.Boolean, frame_id: '{text}'}}"
+    types = "ros_type_name: std_msgs/msg/Bool, gz_type_name: gz.msgs.Boolean"
+    entry = f"{{topic_name: /a, {types}, frame_id: '{text}'}}"
     files = yard.files(more=f"extra_bridge_topics: [{entry}]")
     assert yaml.safe_load(files["ros_gz_bridge.yaml"])[-1]["frame_id"] == text
 

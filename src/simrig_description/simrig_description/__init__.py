@@ -1,7 +1,26 @@
 """Robot descriptions: URDF, SDF, Gazebo Classic conversion and bridge files."""
 
-from simrig_description.kinematics import Joint, Mimic
-from simrig_description.robot import Robot, load_robot
-from simrig_description.wiring import Camera
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from simrig_description.kinematics import Joint, Mimic
+    from simrig_description.robot import Robot, load_robot
+    from simrig_description.wiring import Camera
 
 __all__ = ["Camera", "Joint", "Mimic", "Robot", "load_robot"]
+
+_MODULES = {
+    "Camera": "wiring",
+    "Joint": "kinematics",
+    "Mimic": "kinematics",
+    "Robot": "robot",
+    "load_robot": "robot",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that a user of `bridge_config` alone starts 30 ms sooner."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
