@@ -5,9 +5,9 @@ The stock bridge skips a bad entry and ignores an unknown key. Here both are err
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
@@ -47,8 +47,7 @@ class Direction(StrEnum):
     ROS_TO_GZ = "ROS_TO_GZ"
 
 
-@dataclass(frozen=True)
-class BridgeEntry:
+class BridgeEntry(NamedTuple):
     """One bridged topic. Types are spelled `std_msgs/msg/Float64` and `gz.msgs.Double`."""
 
     ros_topic: str
@@ -139,12 +138,12 @@ def bridge_config_text(entries: Iterable[BridgeEntry]) -> str:
             **{
                 key: getattr(entry, key)
                 for key in _OPTION_KEYS
-                if getattr(entry, key) != getattr(BridgeEntry, key)
+                if getattr(entry, key) != BridgeEntry._field_defaults[key]
             },
         }
         for entry in entries
     ]
-    return yaml.safe_dump(items, sort_keys=False)
+    return yaml.dump(items, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper), sort_keys=False)
 
 
 def _match(value: Value, pattern: re.Pattern[str], expected: str) -> re.Match[str]:

@@ -2,8 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
-from pathlib import Path
 
 from simrig_bringup.arguments import Argument, Settings
 from simrig_bringup.installed import find_file, user_path
@@ -68,7 +66,7 @@ def plan_scenario(plan: Plan) -> None:
 def _berths(settings: Settings) -> list[Berth]:
     given = settings["parts"]
     folders = [] if given.is_null else filter(None, given.text().split(os.pathsep))
-    parts: list[Path] = [user_path(replace(given, content=folder)) for folder in folders]
+    parts = [user_path(given._replace(content=folder)) for folder in folders]
     keys = {key: settings[key] for key in VEHICLE_KEYS}
     if settings["fleet"].is_null:
         return [read_berth(keys, parts)]
