@@ -1,5 +1,4 @@
 import hashlib
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -39,19 +38,17 @@ def bundle_viewer(folder: Path) -> None:
 
 
 class InstallWithViewer(install_data):
-    """Installs the data files and the viewer, or else a page that says what is missing."""
+    """Installs the data files and, if npm can build it, the viewer."""
 
     def run(self) -> None:
-        """Never fail for the viewer's sake: the server is of use without it."""
+        """Never fail for the viewer's sake: without it, the server says what is missing."""
         super().run()
         folder = Path(self.install_dir, "share", PACKAGE, "viewer").absolute()
-        folder.mkdir(parents=True, exist_ok=True)
         try:
             bundle_viewer(folder)
         except (OSError, subprocess.SubprocessError) as error:
             reason = getattr(error, "stderr", None) or error
             print(f"The browser viewer is not built; it needs npm: {reason}", file=sys.stderr)
-            shutil.copy(VIEWER / "unbuilt.html", folder / "index.html")
 
 
 setup(

@@ -107,7 +107,7 @@ export class Markers {
     meshes: Map<string, Promise<Object3D>>,
   ): Promise<void> {
     const uri = marker.mesh_resource;
-    const mesh = meshes.get(uri) ?? loadMesh(uri, () => this.changed.emit());
+    const mesh = meshes.get(uri) ?? loadMesh(uri);
     meshes.set(uri, mesh);
     this.loading++;
     try {

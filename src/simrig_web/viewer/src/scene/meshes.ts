@@ -1,6 +1,6 @@
 /** Mesh files, fetched from the server by the URIs that `/scene` gives them. */
 
-import { Group, LoadingManager, Mesh, MeshPhongMaterial, type Object3D } from "three";
+import { Group, LoadingManager, Mesh, MeshPhongMaterial, type Object3D, type Texture } from "three";
 import { ColladaLoader } from "three/addons/loaders/ColladaLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { MTLLoader } from "three/addons/loaders/MTLLoader.js";
@@ -11,11 +11,16 @@ import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
 
 const CREASE = Math.PI / 6;
 
-/** Load a mesh with the axes that its file has, as Gazebo does. Textures may come later. */
-export async function loadMesh(uri: string, onTexture: () => void): Promise<Object3D> {
-  const manager = new LoadingManager(onTexture).setURLModifier(servedAt);
-  manager.addHandler(/\.tga$/i, new TGALoader(manager));
-  const model = await read(uri, manager);
+/** Load a mesh and its textures, with the axes that its file has, as Gazebo does. */
+export async function loadMesh(uri: string): Promise<Object3D> {
+  let { model, missing } = await readWhole(uri, servedAt);
+  if (missing.size) {
+    // Gazebo also finds a texture in the model's own folder for them.
+    const elsewhere = (part: string) =>
+      new URL(`../materials/textures/${part.split(/[/\\]/).at(-1)}`, uri).href;
+    const locate = (part: string) => servedAt(missing.has(servedAt(part)) ? elsewhere(part) : part);
+    model = (await readWhole(uri, locate)).model;
+  }
   const meshes: Mesh[] = [];
   const extras: Object3D[] = [];
   model.traverse((each) => {
@@ -28,6 +33,8 @@ export async function loadMesh(uri: string, onTexture: () => void): Promise<Obje
     mesh.castShadow = mesh.receiveShadow = true;
     if (!mesh.geometry.hasAttribute("normal")) mesh.geometry.computeVertexNormals();
     for (const material of [mesh.material].flat()) {
+      // A texture that never came would be black.
+      if ("map" in material && !(material.map as Texture | null)?.image) material.map = null;
       // With no surroundings to reflect, metal would be black.
       if ("metalness" in material) material.metalness = Math.min(Number(material.metalness), 0.3);
     }
@@ -40,6 +47,20 @@ function servedAt(uri: string): string {
   // A loader puts the mesh's folder before every name, even one that is a URI itself.
   const own = uri.slice(Math.max(0, uri.lastIndexOf("file://"))).replaceAll("\\", "/");
   return `scene-file?uri=${encodeURIComponent(new URL(own).href)}`;
+}
+
+/** Read a mesh, and wait for every file that it names. Return the addresses that failed too. */
+async function readWhole(uri: string, locate: (uri: string) => string) {
+  const missing = new Set<string>();
+  const manager = new LoadingManager().setURLModifier(locate);
+  manager.addHandler(/\.tga$/i, new TGALoader(manager));
+  manager.onError = (address) => missing.add(address);
+  const allCame = new Promise<void>((resolve) => (manager.onLoad = resolve));
+  manager.itemStart(uri);
+  const model = await read(uri, manager);
+  manager.itemEnd(uri);
+  await allCame;
+  return { model, missing };
 }
 
 async function read(uri: string, manager: LoadingManager): Promise<Object3D> {
