@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 
 import psutil
 from rosgraph_msgs.msg import Clock
@@ -43,6 +44,7 @@ class Program:
 
     def __init__(self, *command, env=None, cwd=None):
         self.lines = []
+        self.started_at = time.monotonic()
         self.process = subprocess.Popen(
             tethered(tuple(map(str, command))),
             env=env,
