@@ -202,7 +202,7 @@ def test_the_viewer_is_told_of_both_cameras(run):
 
 def test_frames_go_on_after_a_reset(run):
     with run.ros.listen(IMAGE, Image) as images:
-        before = stamp_of(images.next())
+        before = stamp_of(images.latest(lambda image: stamp_of(image) > 2))
         run.reset()
         first = stamp_of(images.latest(lambda image: stamp_of(image) < before, timeout=30))
         images.latest(lambda image: first < stamp_of(image) < before, timeout=30)
