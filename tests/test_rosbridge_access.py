@@ -72,7 +72,9 @@ def scene_file(server, path, **headers):
     ],
 )
 def test_a_page_gets_a_websocket_only_from_our_origin_or_a_listed_one(server, origin, status):
-    assert handshake_status(server.port, origin=origin and origin.format(port=server.port)) == status
+    assert (
+        handshake_status(server.port, origin=origin and origin.format(port=server.port)) == status
+    )
 
 
 def test_a_foreign_host_gets_neither_pages_nor_a_websocket(server):

@@ -60,7 +60,7 @@ def test_dead_connections_are_dropped_and_quiet_ones_are_not():
 
 
 def test_a_client_that_reads_its_replies_late_loses_none_and_delays_nobody():
-    count = 20_000  # Some 5 MiB of errors, which is more than the server holds for a client.
+    count = 20_000  # Some 5 MiB of errors: more than the server holds for a client.
     with Server() as server, WebClient(server.port, max_queue=1) as late:
         frames = (Frame(Opcode.TEXT, b'{"op":"?","id":%d}' % number) for number in range(count))
         requests = b"".join(frame.serialize(mask=True) for frame in frames)

@@ -149,7 +149,8 @@ class Reader:
     def _read(self):
         with contextlib.suppress(ConnectionClosed):
             while True:
-                self.count += b"publish" in self._client.socket.recv(decode=False)[:30]
+                if b"publish" in self._client.socket.recv(decode=False)[:30]:
+                    self.count += 1
 
     def __enter__(self):
         return self

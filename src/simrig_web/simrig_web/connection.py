@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import websockets.server
+from websockets.exceptions import SecurityError
 from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 
@@ -32,11 +33,6 @@ _Protocol: Any = getattr(websockets.server, "ServerProtocol", None) or vars(webs
 
 _TURN_SECONDS = 0.005
 """How long one client's requests may keep the others waiting."""
-
-_UNSENT_BYTES = 256 * 1024
-"""What the kernel may hold back for a slow client. Frames grow old there, and cannot be dropped."""
-
-_TCP_NOTSENT_LOWAT = 25  # Linux's number; some builds of Python lack the name.
 
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
@@ -81,7 +77,6 @@ class Connection(asyncio.Protocol):
             return
         raw = transport.get_extra_info("socket")
         raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        raw.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
         # The kernel drops a download, or a closed connection's last bytes, that nobody takes.
         patience = round(self._listener.dead_after * 1000)
         raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, patience)
@@ -89,7 +84,10 @@ class Connection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         """Take in what the other end sent."""
         self._alive_at = self._loop.time()
-        self._protocol.receive_data(data)
+        try:
+            self._protocol.receive_data(data)
+        except (ValueError, EOFError, SecurityError) as error:  # Only websockets 10 raises these.
+            self._protocol.handshake_exc = error
         for event in self._protocol.events_received():
             if isinstance(event, Request):
                 self._open(event)
@@ -124,7 +122,7 @@ class Connection(asyncio.Protocol):
     def _send_protocol_output(self) -> None:
         for output in self._protocol.data_to_send():
             if output:
-                self._outbox.reply(output)
+                self._outbox.reply([output])
             else:
                 self._is_ending = True
                 self._outbox.block()
@@ -156,10 +154,10 @@ class Connection(asyncio.Protocol):
     def _may_ask(self) -> bool:
         return self._is_ending or self._outbox.reply_bytes <= limits.REPLY_BYTES
 
-    def _write(self, frames: bytes) -> None:
+    def _write(self, data: bytes) -> None:
         if not self._transport.is_closing():
             # A view, or asyncio would copy the part that the socket does not take twice.
-            self._transport.write(memoryview(frames))
+            self._transport.write(memoryview(data))
 
     def pause_writing(self) -> None:
         """Let the queues fill, and drop their oldest."""
@@ -179,7 +177,7 @@ class Connection(asyncio.Protocol):
         if self._loop.time() - self._alive_at > self._listener.dead_after:
             self._transport.abort()
         else:
-            self._outbox.reply(_PING)
+            self._outbox.reply([_PING])
             self._check_later()
 
     def _serve(self, answer: Reply | Request) -> None:

@@ -82,7 +82,17 @@ def _array(field: Field, values: object, path: str, now: Now) -> Any:
         raise InputError(f"{path} must have at most {field.most_items} items, not {len(values)}")
     if isinstance(values, bytes) and field.base == "uint8" and field.length is None:
         return values
+    if _are_plain_numbers(field.base, values):
+        return list(values)
     return [_item(field, value, f"{path}[{index}]", now) for index, value in enumerate(values)]
+
+
+def _are_plain_numbers(base: str, values: Any) -> bool:
+    """Spare a map or a picture that comes as a list a million calls, while other clients wait."""
+    types = set(map(type, values))
+    if types == {int} and base in _RANGES and base != "octet":
+        return min(values) in _RANGES[base] and max(values) in _RANGES[base]
+    return types == {float} and base in _LARGEST and max(map(abs, values)) <= _LARGEST[base]
 
 
 def _item(field: Field, value: Any, path: str, now: Now) -> Any:
@@ -104,10 +114,11 @@ def _item(field: Field, value: Any, path: str, now: Now) -> Any:
         if not isinstance(value, bool):
             raise misfit(path, "true or false", value)
         return value
-    if field.base != "string":
+    if field.base not in ("string", "wstring"):
         raise InputError(f"{path} is a {field.base}, which is not supported")
     if not is_text(value):
         raise misfit(path, "a string of valid Unicode with no NUL", value)
-    if field.most_characters is not None and len(value.encode()) > field.most_characters:
-        raise misfit(path, f"a string of at most {field.most_characters} bytes", value)
+    length = len(value.encode()) if field.base == "string" else len(value.encode("utf-16le")) // 2
+    if field.most_characters is not None and length > field.most_characters:
+        raise misfit(path, f"a string of length {field.most_characters} at most", value)
     return value

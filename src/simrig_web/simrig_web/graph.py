@@ -1,7 +1,7 @@
-"""The meeting of two threads: rclpy's executor, and the event loop that holds all other state.
+"""The server's place in the ROS graph.
 
-The executor only hands over what it receives, and destroys entities, which is not safe while it
-waits on them. The loop does the rest.
+One thread, the event loop's, holds all of the server's state. ROS's threads only hand over what
+they receive, and the executor's destroys entities, which is not safe while it waits on them.
 """
 
 import asyncio
@@ -11,8 +11,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rosgraph_msgs.msg import Clock
@@ -20,42 +18,17 @@ from rosgraph_msgs.msg import Clock
 from simrig_core.errors import InputError
 from simrig_ros import qos
 from simrig_web.interfaces import type_name
+from simrig_web.readers import Newest, RawReaders
 
 POLL_SECONDS = 0.01
 
 
-class _NeverExecuted(ReentrantCallbackGroup):
-    def can_execute(self, entity: Any) -> bool:
-        return False
-
-
-class Newest:
-    """A topic's newest message, fetched on demand: those in between never reach Python."""
-
-    def __init__(self, node: Node, kind: Any, topic: str, profile: QoSProfile) -> None:
-        self._reader = node.create_subscription(
-            kind,
-            topic,
-            lambda _: None,
-            profile,
-            callback_group=_NeverExecuted(),
-            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
-        )
-        self._message = None
-
-    def get(self) -> Any:
-        """Return the message, or None if there has been none."""
-        with self._reader.handle:
-            while taken := self._reader.handle.take_message(self._reader.msg_type, False):
-                self._message = taken[0]
-        return self._message
-
-
 class Graph:
-    """The server's place in the ROS graph."""
+    """The node, and what the event loop may do with it."""
 
     def __init__(self, node: Node, loop: asyncio.AbstractEventLoop, follow_clock: bool) -> None:
         self.node, self.loop = node, loop
+        self.readers = RawReaders(node)
         self._doomed: deque[tuple[Callable[[Any], object], Any]] = deque()
         self._wake = node.create_guard_condition(self._destroy_doomed)
         newest = QoSProfile(depth=1, reliability=qos.ANY_PUBLISHER.reliability)

@@ -85,8 +85,10 @@ def _field(name: str, slot: Any) -> Field:
     if isinstance(item, definition.NamespacedType):
         message = getattr(importlib.import_module(".".join(item.namespaces)), item.name)
         base = short_name(message)
+    elif isinstance(item, definition.AbstractGenericString):
+        base = "wstring" if isinstance(item, definition.AbstractWString) else "string"
     else:
-        base = "string" if isinstance(item, definition.AbstractGenericString) else item.typename
+        base = item.typename
     return Field(
         name,
         base,

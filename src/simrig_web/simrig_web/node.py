@@ -1,6 +1,7 @@
 """The rosbridge server's node: parameters, the port, and the event loop's thread."""
 
 import asyncio
+import ctypes
 import threading
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from ament_index_python import get_package_share_directory
 from rclpy.node import Node
 
+from simrig_core.files import MEBIBYTE
 from simrig_ros.diagnostics import Warnings
 from simrig_ros.node import parameter, run_node
 from simrig_web.access import Access, AllowList, canonical_origin, check_exposure, read_token
@@ -38,7 +40,7 @@ class Server(Node):
 
         self._loop = asyncio.new_event_loop()
         self._loop.set_exception_handler(self._report)
-        graph = Graph(self, self._loop, follow_clock)
+        self._graph = graph = Graph(self, self._loop, follow_clock)
         warnings = Warnings(self, ("refused_connection", "bad_request"))
         services = Services(graph)
         rosapi = Rosapi(graph, services, access)
@@ -75,12 +77,25 @@ class Server(Node):
             loop.default_exception_handler(context)
 
     def destroy_node(self) -> None:
-        """Stop the loop before the entities that it uses go."""
+        """Stop the threads before the entities that they use go."""
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
+        self._graph.readers.stop()
         super().destroy_node()
+
+
+def _keep_freed_memory() -> None:
+    """Stop glibc handing each frame's memory back, and faulting it in again for the next.
+
+    That would be a third of the cost of a frame.
+    """
+    trim_threshold, mmap_threshold = -1, -3
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(trim_threshold, 32 * MEBIBYTE)
+        mallopt(mmap_threshold, 16 * MEBIBYTE)
 
 
 def main() -> int:
     """Run the node."""
+    _keep_freed_memory()
     return run_node(Server)

@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from simrig_core.errors import InputError
 from simrig_web import limits
-from simrig_web.encoding import COMPRESSIONS, Format, Sample
+from simrig_web.encoding import COMPRESSIONS, Format, Pieces, Sample
 from simrig_web.requests import Id
 
 _DEFAULT_QUEUE_LENGTH = 100
@@ -27,15 +28,15 @@ class Outbox:
 
     def __init__(self, write: Callable[[bytes], None]) -> None:
         self._write = write
-        self._replies: deque[bytes] = deque()
+        self._replies: deque[Pieces] = deque()
         self._due: dict[Feed, None] = {}
         self._is_blocked = False
         self.reply_bytes = 0
 
-    def reply(self, frames: bytes) -> None:
+    def reply(self, frames: Pieces) -> None:
         """Send frames that must not be lost."""
         self._replies.append(frames)
-        self.reply_bytes += len(frames)
+        self.reply_bytes += sum(map(len, frames))
         self._flush()
 
     def offer(self, feed: "Feed") -> None:
@@ -60,14 +61,15 @@ class Outbox:
         while not self._is_blocked and (self._replies or self._due):
             if self._replies:
                 frames = self._replies.popleft()
-                self.reply_bytes -= len(frames)
+                self.reply_bytes -= sum(map(len, frames))
             else:
                 feed = next(iter(self._due))
                 del self._due[feed]
                 frames = feed.take()
                 if feed.is_due:
                     self._due[feed] = None
-            self._write(frames)
+            for piece in frames:
+                self._write(piece)
 
 
 class Feed:
@@ -75,7 +77,7 @@ class Feed:
 
     def __init__(self, outbox: Outbox, on_lost: Callable[[str], None]) -> None:
         """`on_lost` is told why, if the server has to end the subscriptions."""
-        self._outbox, self.on_lost = outbox, on_lost
+        self._outbox, self._on_lost = outbox, on_lost
         self._loop = asyncio.get_running_loop()
         self.subscriptions: dict[Id, Options] = {}
         self._queue: deque[Sample] = deque()
@@ -120,16 +122,26 @@ class Feed:
         """Whether a message waits, and the throttle lets it go."""
         return bool(self._queue) and self._gap_timer is None
 
-    def take(self) -> bytes:
+    def take(self) -> Pieces:
         """Return the frames of the oldest message."""
         if self._least_gap:
             self._gap_timer = self._loop.call_later(self._least_gap, self._end_gap)
-        return self._pop().frames(self._format)
+        try:
+            return self._pop().frames(self._format)
+        except InputError as error:
+            self._loop.call_soon(self.lose, str(error))
+            return ()
+
+    def lose(self, reason: str) -> None:
+        """End the subscriptions, and tell the client why."""
+        if self.subscriptions:
+            self._on_lost(reason)
 
     def close(self) -> None:
         """Send no more."""
         self._outbox.withdraw(self)
         self._queue.clear()
+        self.subscriptions.clear()
         if self._gap_timer:
             self._gap_timer.cancel()
 

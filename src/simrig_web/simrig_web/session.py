@@ -25,6 +25,9 @@ LEVELS = ("info", "warning", "error", "none")
 
 _DEFAULT_DEPTH = 100
 
+_PARTING_SECONDS = 5.0
+"""How long the calls of a client that has left may take to reach their services."""
+
 
 @dataclass(frozen=True)
 class Bridge:
@@ -100,7 +103,7 @@ class Session:
         for service in self._services.values():
             service.close()
         for call in self._calls:
-            self._bridge.graph.loop.call_later(limits.HANDSHAKE_SECONDS, call.cancel)
+            self._bridge.graph.loop.call_later(_PARTING_SECONDS, call.cancel)
 
     def _explain(self, error: Exception, prefix: str) -> str:
         """Log a failure, and return its text. Even a bug must cost only the one request."""

@@ -13,8 +13,9 @@ from websockets.http11 import Request
 
 from simrig_ros import qos
 from simrig_web.access import Access, is_among
-from simrig_web.graph import Graph, Newest, poll
+from simrig_web.graph import Graph, poll
 from simrig_web.interfaces import find_type
+from simrig_web.readers import Newest
 from simrig_web.scene_files import SCENE_TOPIC, scene_file
 
 SCENE_SECONDS = 2.0

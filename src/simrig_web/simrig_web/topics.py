@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from simrig_core.errors import InputError
@@ -16,7 +16,10 @@ from simrig_web.interfaces import type_name
 from simrig_web.outbox import Feed
 
 LOOK_SECONDS = 0.1
-"""Between two looks for new publishers."""
+"""Between two counts of a topic's publishers."""
+
+THOROUGH_SECONDS = 1.0
+"""Between two looks at their QoS while the count stays, in case one has replaced another."""
 
 LINGER_SECONDS = 1.0
 """How long a publisher outlives its advertisement, so that its last message still arrives."""
@@ -50,10 +53,18 @@ class _Topic:
         self._is_drain_due = False
         self._samples: dict[Hashable, Sample] = {}
         self._count = 0
+        self._publisher_count, self._matched_at = 0, 0.0
+
+    def look(self) -> None:
+        """Match the publishers, if they may have changed."""
+        is_stale = self._graph.loop.time() - self._matched_at > THOROUGH_SECONDS
+        if is_stale or self._graph.node.count_publishers(self._name) != self._publisher_count:
+            self.match_publishers()
 
     def match_publishers(self) -> None:
         """Add the readers that are missing. Raises InputError if the type proves wrong."""
         found = self._graph.node.get_publishers_info_by_topic(self._name)
+        self._publisher_count, self._matched_at = len(found), self._graph.loop.time()
         offers = [end.qos_profile for end in found if end.topic_type == type_name(self.kind)]
         if found and not offers:
             wrong = type_name(self.kind)
@@ -74,10 +85,12 @@ class _Topic:
         """Forget a feed, and destroy the readers that no other needs."""
         self.feeds.remove(feed)
         for reader in [each for each in self._readers if each.owner is feed or not self.feeds]:
-            self._graph.destroy(self._graph.node.destroy_subscription, self._readers.pop(reader))
+            subscription = self._readers.pop(reader)
+            self._graph.readers.remove(subscription)
+            self._graph.destroy(self._graph.node.destroy_subscription, subscription)
 
     def _create(self, reader: _Reader) -> Any:
-        def receive(cdr: bytes, info: dict[str, Any]) -> None:  # On the executor's thread.
+        def receive(cdr: bytes, info: dict[str, Any]) -> None:  # On the readers' thread.
             identity = (info["source_timestamp"], info.get("publication_sequence_number"))
             self._inbox.append((reader.owner, identity, cdr))
             if len(self._inbox) > max(2, min(limits.QUEUE_LENGTH, _INBOX_BYTES // len(cdr))):
@@ -91,14 +104,7 @@ class _Topic:
             reliability=reader.reliability,
             durability=_durability(is_latched=reader.owner is not None),
         )
-        return self._graph.node.create_subscription(
-            self.kind,
-            self._name,
-            receive,
-            profile,
-            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
-            raw=True,
-        )
+        return self._graph.readers.add(self.kind, self._name, profile, receive)
 
     def _take(self) -> tuple[Feed | None, Hashable, bytes] | None:
         try:
@@ -175,11 +181,11 @@ class Topics:
         self._look_later()
         for topic in list(self._topics.values()):
             try:
-                topic.match_publishers()
+                topic.look()
             except InputError as error:
                 # DDS allows a process one type for a topic: a wrong guess would lock others out.
                 for feed in list(topic.feeds):
-                    feed.on_lost(str(error))
+                    feed.lose(str(error))
 
     def advertise(self, name: str, kind: Any, *, is_latched: bool, depth: int) -> Any:
         """Return a new reliable publisher."""

@@ -109,7 +109,9 @@ def test_every_installed_message_type_goes_out_and_comes_back():
     for kind in (find_type(name, "msg") for name in names):
         blank = deserialize_message(serialize_message(kind()), kind)
         assert build(kind, as_json(blank)) == build(kind, as_json(blank, ros1=True)) == blank
-        assert list(cbor2.loads(cbor2.dumps(to_values(blank, is_cbor=True)))) == list(as_json(blank))
+        assert list(cbor2.loads(cbor2.dumps(to_values(blank, is_cbor=True)))) == list(
+            as_json(blank)
+        )
 
 
 @pytest.mark.parametrize(
@@ -173,11 +175,11 @@ def test_unfinished_fragments_are_limited():
 
 def test_a_message_is_encoded_once_for_each_wire_format(monkeypatch):
     calls = []
-    monkeypatch.setattr(encoding, "to_values", lambda _, **options: calls.append(options) or {})
+    monkeypatch.setattr(encoding, "read_cdr", lambda *arguments, ros1: calls.append(ros1) or {})
     kind = find_type("std_msgs/String", "msg")
     sample = Sample(kind, serialize_message(kind()), 0, (0, 0))
     for compression in ("none", "cbor"):
         for topic in ("/a", "a"):
             wanted = Format(compression, False, topic)
             assert sample.frames(wanted) is sample.frames(wanted)
-    assert [options["is_cbor"] for options in calls] == [False, True]
+    assert len(calls) == 2

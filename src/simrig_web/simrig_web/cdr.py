@@ -1,0 +1,137 @@
+"""Reads a serialized ROS message straight into the plain data that clients are sent.
+
+Going through rclpy's message objects would copy a camera frame three times, and takes several
+times as long for a message of many small parts, such as TF. The format is plain CDR: four bytes of
+header, then the fields in order, each number aligned to its own size.
+"""
+
+import struct
+from array import array
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from simrig_core.errors import InputError
+from simrig_web.interfaces import HEADER, TIMES, Field, fields_of, type_name
+
+_CODES = {
+    "boolean": "?",
+    "octet": "B",
+    "uint8": "B",
+    "int8": "b",
+    "uint16": "H",
+    "int16": "h",
+    "uint32": "I",
+    "int32": "i",
+    "uint64": "Q",
+    "int64": "q",
+    "float": "f",
+    "double": "d",
+}
+_LAYOUTS = {
+    order: {code: struct.Struct(order + code) for code in _CODES.values()} for order in "<>"
+}
+
+# The Roboy Unity client takes the pixels from the fifth key, whatever its name.
+_ROS1_IMAGE_ORDER = ("encoding", "height", "header", "step", "data", "width", "is_bigendian")
+
+
+class Style(NamedTuple):
+    """What a wire format makes of arrays."""
+
+    blob: Callable[[memoryview], Any]
+    """For an array of uint8."""
+    numbers: Callable[[str, memoryview], Any]
+    """For one of other numbers, given their `struct` code and their little-endian bytes."""
+
+
+class _Cursor:
+    def __init__(self, cdr: bytes, style: Style) -> None:
+        self._data, self._at, self.style = memoryview(cdr)[4:], 0, style
+        self._is_little_endian = bool(cdr[1] & 1)
+        self._layouts = _LAYOUTS["<" if self._is_little_endian else ">"]
+
+    def number(self, code: str) -> Any:
+        layout = self._layouts[code]
+        start = self._at + -self._at % layout.size
+        self._at = start + layout.size
+        return layout.unpack_from(self._data, start)[0]
+
+    def block(self, code: str, count: int) -> memoryview:
+        size = self._layouts[code].size
+        start = self._at + (-self._at % size if count else 0)
+        self._at = start + count * size
+        if self._at > len(self._data):
+            raise struct.error
+        block = self._data[start : self._at]
+        if self._is_little_endian or size == 1:
+            return block
+        swapped = array(code, bytes(block))
+        swapped.byteswap()
+        return memoryview(swapped).cast("B")
+
+    def string(self) -> str:
+        return str(self.block("B", self.number("I"))[:-1], "utf-8", "replace")
+
+    def wide_string(self) -> str:
+        units = self.block("I", self.number("I")).cast("I")  # UTF-16, in four bytes each.
+        return array("H", (unit & 0xFFFF for unit in units)).tobytes().decode("utf-16le", "replace")
+
+
+_Read = Callable[[_Cursor], Any]
+
+
+def read_cdr(cdr: bytes, kind: Any, style: Style, *, ros1: bool) -> dict[str, Any]:
+    """Return a message's fields. `ros1` adds ROS 1's header fields, and orders an Image's keys."""
+    try:
+        values: dict[str, Any] = _message_reader(kind, ros1)(_Cursor(cdr, style))
+    except (struct.error, IndexError):
+        raise InputError(f"a message does not fit the {type_name(kind)} installed here") from None
+    return values
+
+
+@cache
+def _message_reader(kind: Any, ros1: bool) -> _Read:
+    steps = [(key, _field_reader(field, ros1)) for key, field in fields_of(kind).items()]
+
+    def read(cursor: _Cursor) -> dict[str, Any]:
+        if not steps:
+            cursor.number("B")  # IDL has no empty structure, so ROS puts in a byte.
+        return {key: step(cursor) for key, step in steps}
+
+    adapt = _ROS1_FORMS.get(type_name(kind)) if ros1 else None
+    return (lambda cursor: adapt(read(cursor))) if adapt else read
+
+
+_ROS1_FORMS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    **dict.fromkeys(TIMES, lambda time: {"secs": time["sec"], "nsecs": time["nanosec"], **time}),
+    HEADER: lambda header: {"seq": 0, **header},
+    "sensor_msgs/msg/Image": lambda image: {key: image[key] for key in _ROS1_IMAGE_ORDER},
+}
+
+
+def _field_reader(field: Field, ros1: bool) -> _Read:
+    read_item = _item_reader(field, ros1)
+    if not field.is_array:
+        return read_item
+    code = _CODES.get(field.base, "")
+
+    def read(cursor: _Cursor) -> Any:
+        count = field.length or cursor.number("I")
+        if field.base == "uint8":
+            return cursor.style.blob(cursor.block(code, count))
+        if code in ("", "?", "B"):
+            return [read_item(cursor) for _ in range(count)]
+        return cursor.style.numbers(code, cursor.block(code, count))
+
+    return read
+
+
+def _item_reader(field: Field, ros1: bool) -> _Read:
+    if field.message:
+        return _message_reader(field.message, ros1)
+    if code := _CODES.get(field.base):
+        return lambda cursor: cursor.number(code)
+    if field.base not in ("string", "wstring"):
+        raise InputError(f"{field.name} is a {field.base}, which is not supported")
+    return _Cursor.string if field.base == "string" else _Cursor.wide_string
