@@ -36,7 +36,7 @@ class Scenery:
         used += [entry.frame_id for entry in wiring.bridge if entry.frame_id]
         names = {name: self._place(name, wiring) for name in dict.fromkeys(used)}
         self.cameras += [replace(each, frame=names[each.frame]) for each in wiring.cameras]
-        self.bridge += [replace(e, frame_id=names.get(e.frame_id or "")) for e in wiring.bridge]
+        self.bridge += [e._replace(frame_id=names.get(e.frame_id or "")) for e in wiring.bridge]
         self.systems += wiring.systems
 
     def urdf(self) -> str:
