@@ -24,5 +24,11 @@ setup(
         "Pillow>=10",
         "shapely>=2",
     ],
-    entry_points={"console_scripts": ["check_footprint = simrig_footprint.cli:check_footprint"]},
+    entry_points={
+        "console_scripts": [
+            "check_footprint = simrig_footprint.cli:check_footprint",
+            "footprint_checker = simrig_footprint.nodes.checker:main",
+            "tug_driver = simrig_footprint.nodes.tug_driver:main",
+        ]
+    },
 )

@@ -3,4 +3,4 @@
 A kind's module has `ARGUMENTS`, `RVIZ_CONFIG` (a name in config/rviz) and `plan_scenario(plan)`.
 """
 
-KINDS = ("boat", "puppet", "robot", "walker")
+KINDS = ("boat", "puppet", "robot", "walker", "corridor")

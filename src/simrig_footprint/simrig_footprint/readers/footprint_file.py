@@ -22,7 +22,8 @@ def read_footprint(path: str | os.PathLike[str], costmap: str | None = None) -> 
     """Read a footprint file. `costmap` picks a node of a Nav2 file; by default the global one."""
     document = read_yaml(Path(path), MEBIBYTE)
     if "bodies" not in document.mapping():
-        return _nav2_choice(dict(_nav2_nodes(document, "")), costmap, document)
+        with values.located(document.place):
+            return _nav2_choice(dict(_nav2_nodes(document, "")), costmap, document)
     keys = values.versioned(document, ("padding", "bodies"))
     bodies, faults = [], Faults()
     for number, item in enumerate(keys["bodies"].items(), 1):

@@ -1,0 +1,1 @@
+"""The ROS nodes. Nothing else in the package imports ROS."""
