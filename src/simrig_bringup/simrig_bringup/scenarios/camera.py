@@ -90,6 +90,8 @@ def apply_camera_arguments(plan: Plan) -> None:
         for switch in plan.world.element.iterfind(".//light/cast_shadows"):
             switch.text = "false"
     _add_real_camera(plan)
+    # Even with no source of ours, since a camera's own driver may publish there.
+    plan.viewer["real_camera_topic"] = REAL_CAMERA_TOPIC
 
 
 def _add_real_camera(plan: Plan) -> None:
@@ -103,7 +105,6 @@ def _add_real_camera(plan: Plan) -> None:
     VideoSource(name).close()
     plan.add_node("simrig_camera", "real_camera", {"source": name})
     plan.wait_for("message", REAL_CAMERA_TOPIC)
-    plan.viewer["real_camera_topic"] = REAL_CAMERA_TOPIC
 
 
 def _set_rates(plan: Plan, rate: float) -> None:
