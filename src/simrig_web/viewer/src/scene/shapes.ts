@@ -38,10 +38,13 @@ export const MarkerType = {
 } as const;
 
 const CUBE = new BoxGeometry();
-const SPHERE = new SphereGeometry(0.5, 32, 20);
-const CYLINDER = new CylinderGeometry(0.5, 0.5, 1, 40).rotateX(Math.PI / 2);
+// A capsule is a cylinder and two spheres. Its seams hide only if all have the same corners there.
+const SIDES = 40;
+const SPHERE = new SphereGeometry(0.5, SIDES, SIDES / 2).rotateX(Math.PI / 2);
+const CYLINDER = new CylinderGeometry(0.5, 0.5, 1, SIDES).rotateX(Math.PI / 2);
+const WIDE_CYLINDER = new CylinderGeometry(0.5, 0.5, 1, 3 * SIDES).rotateX(Math.PI / 2);
 const CONE = new ConeGeometry(0.5, 1, 24).rotateX(Math.PI / 2);
-const SHARED = new Set<BufferGeometry>([CUBE, SPHERE, CYLINDER, CONE]);
+const SHARED = new Set<BufferGeometry>([CUBE, SPHERE, CYLINDER, WIDE_CYLINDER, CONE]);
 const UP = new Vector3(0, 0, 1);
 
 export function surface({ r, g, b, a }: Colour): MeshPhongMaterial {
@@ -63,7 +66,7 @@ export function shapeOf(marker: Marker): Object3D | null {
     case MarkerType.SPHERE:
       return solid(SPHERE, marker);
     case MarkerType.CYLINDER:
-      return solid(CYLINDER, marker);
+      return solid(marker.scale.x > 1 ? WIDE_CYLINDER : CYLINDER, marker);
     case MarkerType.TRIANGLE_LIST:
       return triangles(marker);
     case MarkerType.LINE_STRIP:
