@@ -109,12 +109,12 @@ def test_a_pose_neither_sags_nor_drifts_in_a_minute(roboy):
 
 def test_a_command_sent_while_paused_stays_and_leaves_other_joints_alone(roboy):
     roboy.command(neck_3=5.5, elbow_left=0.4)
-    roboy.ros.publish("/joint_commands", JointState(name=["knee_left"], position=[0.3]))
-    roboy.wait_at(knee_left=0.3)
+    roboy.ros.publish("/joint_commands", JointState(name=["elbow_right"], position=[0.3]))
+    roboy.wait_at(elbow_right=0.3)
     roboy.run.pause(False)
     state = roboy.states.latest(lambda state: to_seconds(state.header.stamp) > 0.5)
     moved = {name: angle for name, angle in positions_of(state).items() if abs(angle) > 1e-6}
-    assert moved == pytest.approx({"neck_3": 5.5, "elbow_left": 0.4, "knee_left": 0.3})
+    assert moved == pytest.approx({"neck_3": 5.5, "elbow_left": 0.4, "elbow_right": 0.3})
 
 
 def test_the_joints_of_one_command_move_in_one_step(roboy):

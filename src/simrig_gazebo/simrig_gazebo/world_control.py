@@ -1,5 +1,6 @@
 """Pausing, stepping and resetting a running world. Each call returns once Gazebo has done it."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -29,7 +30,7 @@ class WorldControl:
     def __init__(self, world: str) -> None:
         self.statistics: Statistics | None = None
         self._world = world
-        self._worker: subprocess.Popen[str] | None = None
+        self._worker: subprocess.Popen[bytes] | None = None
         self._topic = f"/world/{world}/stats"
         self._node = transport.Node()
         kind = message_type("WorldStatistics", "world_stats")
@@ -50,7 +51,7 @@ class WorldControl:
         goal = reached + steps
         self._request(pause=True, multi_step=steps)
         while reached < goal:
-            reached = self._wait(lambda now, last=reached: now.iterations != last).iterations  # type: ignore[misc]
+            reached = self._next_count(reached)
         self._wait(lambda now: now.paused)
 
     def reset(self) -> None:
@@ -64,9 +65,10 @@ class WorldControl:
     def close(self) -> None:
         """Stop listening, and end the worker."""
         self._node.unsubscribe(self._topic)
-        if self._worker:
-            self._worker.kill()
-            self._worker.wait()
+        self._end_worker()
+
+    def _next_count(self, iterations: int) -> int:
+        return self._wait(lambda now: now.iterations != iterations).iterations
 
     def _wait(self, condition: Callable[[Statistics], bool]) -> Statistics:
         return wait_until(
@@ -76,15 +78,30 @@ class WorldControl:
         )
 
     def _request(self, **fields: object) -> None:
-        if self._worker is None or self._worker.poll() is not None:
+        request = json.dumps(fields)
+        # No answer at all means that the worker has died, so the second try has a new one.
+        if (self._ask_worker(request) or self._ask_worker(request)) != "true":
+            raise SimrigError(f"Gazebo did not answer on /world/{self._world}/control")
+
+    def _ask_worker(self, request: str) -> str:
+        if self._worker is None:
             self._worker = subprocess.Popen(
                 [sys.executable, "-P", "-m", "simrig_gazebo.control_worker", self._world],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                text=True,
+                bufsize=0,
             )
         assert self._worker.stdin
         assert self._worker.stdout
-        print(json.dumps(fields), file=self._worker.stdin, flush=True)
-        if self._worker.stdout.readline().strip() != "true":
-            raise SimrigError(f"Gazebo did not answer on /world/{self._world}/control")
+        with contextlib.suppress(BrokenPipeError):
+            self._worker.stdin.write(f"{request}\n".encode())
+        answer = self._worker.stdout.readline().decode().strip()
+        if not answer:
+            self._end_worker()
+        return answer
+
+    def _end_worker(self) -> None:
+        if self._worker:
+            with self._worker:
+                self._worker.kill()
+            self._worker = None
