@@ -46,7 +46,7 @@ jobs:
         run: |
           rosdep update --rosdistro jazzy
           rosdep install --yes --ignore-src --rosdistro jazzy --from-paths src tests
-          pip install --requirement env/system-pins.txt
+          pip install --requirement env/ubuntu-requirements.txt
           playwright install-deps chromium
 
       - name: Build and test
