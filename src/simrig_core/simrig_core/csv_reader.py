@@ -60,11 +60,14 @@ def read_csv(
         indexes = {name: index for index, name in enumerate(header)}
 
     for line, cells in rows:
-        if not max(indexes.values()) < len(cells) <= len(header):
+        if missing := [name for name, index in indexes.items() if index >= len(cells)]:
+            problem = f"this row has no value for {' or '.join(missing)}"
+            raise InputError(problem, Place(path, line))
+        if len(cells) > len(header):
             hint = "; with decimal commas, separate the columns by semicolons"
             raise InputError(
                 f"{len(cells)} values, where the columns are {', '.join(header):.200}"
-                + (hint if delimiter == "," and len(cells) > len(header) else ""),
+                + (hint if delimiter == "," else ""),
                 Place(path, line),
             )
     _check_decimal_marks(path, rows, list(indexes.values()), delimiter)

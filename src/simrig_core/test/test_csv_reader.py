@@ -69,7 +69,7 @@ def test_optional_columns_go_by_alias_unit_or_position(read):
         ("1,2o\n1,2", r":1: expected a header"),
         ("x,y\n#REF!,2\n1,2", r":2: x must be"),
         ("x,y\n1,5,2,5", r":2: 4 values.*decimal commas"),
-        ("x,y\n1", r":2: 1 values"),
+        ("x,y\n1", r":2: this row has no value for y"),
         ("x,y,X\n1,2,3", "duplicate column"),
         ("x,y,yaw,theta\n1,2,3,4", "duplicate column"),
         ("x (mm),y (mm)\n1,2", "in metres"),
