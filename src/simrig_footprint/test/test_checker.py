@@ -8,6 +8,10 @@ import pytest
 
 from simrig_core import InputError
 from simrig_footprint import Body, Checker, Circle, Footprint, Hitch, OccupancyMap, Polygon
+from simrig_footprint.kernels.moving import sweep
+from simrig_footprint.kernels.standing import gaps_at
+from simrig_footprint.kernels.towing import tow
+from simrig_footprint.warm_up import warm_up
 
 BOX = Footprint([Body("box", Polygon.rectangle(1.0, 0.6))])
 TUG = Body("tug", Polygon.rectangle(0.7, 0.5))
@@ -147,6 +151,15 @@ def test_padding_only_grows_a_body():
 def test_the_swept_area_of_a_straight_move():
     areas = Checker(BOX).swept_areas([(0, 0), (4, 0)])
     assert areas["box"].area == pytest.approx(5 * 0.6, rel=0.01)
+
+
+def test_nothing_is_compiled_again_for_other_kinds_of_input():
+    warm_up()
+    checker = Checker(TOWING, [Polygon.rectangle(1, 1, x=9)], one_cell(100), unknown="free")
+    checker.check_path(np.array([(0, 0, 0), (5, 1, 1)], dtype=np.float32))
+    checker.clearances(np.zeros((3, 3), dtype=int).T)
+    checker.collides(0, 0, 0)
+    assert [len(kernel.signatures) for kernel in (gaps_at, sweep, tow)] == [1, 1, 1]
 
 
 def test_a_checker_can_be_sent_to_another_process():

@@ -67,6 +67,15 @@ def test_the_verdict_follows_the_plan_and_the_map(ros):
     assert {marker.header.frame_id for marker in shown} == {"map"}
 
 
+def test_a_path_too_long_to_draw_wipes_the_markers(ros):
+    markers = ros.listen("/footprint/markers", MarkerArray, qos.LATCHED)
+    ros.publish("/map", room(), qos.LATCHED)
+    ros.publish("/plan", path(), qos.LATCHED)
+    markers.latest(lambda array: len(array.markers) > 1)
+    assert ask(ros, path(points=[(0, 0, 0), (1e8, 0, 0)])).outcome == "collision"
+    markers.latest(lambda array: len(array.markers) == 1)
+
+
 def test_what_cannot_be_checked_is_an_error_and_never_free(ros):
     def assert_error(message, problem):
         verdict = ask(ros, message)

@@ -19,6 +19,7 @@ from simrig_footprint.occupancy import OCCUPIED
 from simrig_footprint.paths import HEADINGS
 from simrig_footprint.readers.footprint_file import read_footprint
 from simrig_footprint.readers.obstacle_file import read_obstacles
+from simrig_footprint.warm_up import warm_up
 from simrig_ros import qos
 from simrig_ros.node import parameter, run_node
 
@@ -54,6 +55,7 @@ class FootprintChecker(Node):
         self._map_problem = ""
         if parameter(self, "require_map", True, "false checks the obstacles alone until one comes"):
             self._map_problem = "no map has arrived on /map (it must be transient-local)"
+        warm_up()
 
         self._request: CheckPath.Request | None = None
         self._draw: Callable[[], MarkerArray] | None = None
@@ -125,7 +127,10 @@ class FootprintChecker(Node):
 
     def _publish_markers(self) -> None:
         if self._draw and self._markers.get_subscription_count():
-            self._markers.publish(self._draw())
+            try:
+                self._markers.publish(self._draw())
+            except InputError:  # Too long to trace, which a collision at its start left untried.
+                self._markers.publish(no_markers(self._frame))
             self._draw = None
 
 
