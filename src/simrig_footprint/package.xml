@@ -23,8 +23,12 @@
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
+  <test_depend>ament_index_python</test_depend>
+  <test_depend>python3-pip</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-scipy</test_depend>
+  <test_depend>python3-wheel</test_depend>
+  <test_depend>python3-yaml</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -69,7 +69,9 @@ def write_plot(
         )
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     colour = palette.CONTACT if verdict.collision else palette.FREE
-    axes.set_title(textwrap.fill(str(verdict), 80), color=colour, fontsize=11, parse_math=False)
+    lines = str(verdict).replace(", with the robot", ",\nwith the robot").splitlines()
+    title = "\n".join(textwrap.fill(line, 80) for line in lines)
+    axes.set_title(title, color=colour, fontsize=11, parse_math=False)
     for text in axes.legend(fontsize=9).get_texts():
         text.set_parse_math(False)
     content = io.BytesIO()

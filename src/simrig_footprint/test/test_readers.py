@@ -1,4 +1,6 @@
+import json
 import math
+import os
 import random
 import re
 
@@ -22,6 +24,9 @@ circles: [[1, 2, 0.5], {name: post, x: 3, y: 4, radius: 0}]
 polygons: [[[0, 0], [1, 0], [0, 1]], {name: wall, points: [[0, 0], [2, 0], [0, 2]]}]
 """
 MAP = {"resolution": 1, "origin": [0, 0, 0], "negate": 0, "occupied_thresh": 0.65}
+ALIAS_BOMB = "k0: &k0 [1]\n" + "".join(
+    f"k{n + 1}: &k{n + 1} [{f'*k{n}, ' * 9}]\n" for n in range(9)
+)
 
 
 @pytest.fixture
@@ -171,6 +176,69 @@ def test_a_bad_image_is_named(write, image, problem):
 def test_faults_are_located(write, read, text, problem):
     with pytest.raises(InputError, match=problem):
         read(write(text))
+
+
+@pytest.mark.parametrize("read", [read_footprint, read_obstacles, read_path, read_map])
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("a: 1\nb: 2\na: 3", ":3: duplicate key 'a', first given on line 1"),
+        (ALIAS_BOMB, "aliases expand to more than"),
+        ("[" * 999 + "]" * 999, "nested more than"),
+        ("a: 1\n---\na: 2", "a second YAML document"),
+    ],
+    ids=["duplicate key", "alias bomb", "depth", "two documents"],
+)
+def test_every_yaml_reader_has_the_same_guards(write, read, text, problem):
+    with pytest.raises(InputError, match=problem):
+        read(write(text))
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "limit"),
+    [
+        (read_footprint, "a.yaml", 1),
+        (read_map, "a.yaml", 1),
+        *((read, name, 16) for read in (read_obstacles, read_path) for name in ("a.yaml", "a.csv")),
+    ],
+)
+def test_a_file_past_its_size_limit_is_refused(write, read, name, limit):
+    os.truncate(file := write("", name), limit * 2**20 + 1)
+    with pytest.raises(InputError, match=f"limit of {limit} MiB"):
+        read(file)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_content_is_read_back_however_it_was_saved(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+
+    def saved(content):
+        text = json.dumps(content) if rng.random() < 0.3 else yaml.dump(content, width=999)
+        text = text.replace("\n", rng.choice(["\n", "\r\n", "  # a comment\n\n"]))
+        file = tmp_path / f"{rng.integers(10**9)}{rng.choice(['.yaml', '.YML'])}"
+        file.write_bytes(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
+        return file
+
+    name = str(rng.choice(["on", "007", "Säule 3", "a: b"]))
+    scale = 10.0 ** rng.integers(-5, 6)
+    points, circle = (scale * rng.uniform(-1, 1, (3, 2))).tolist(), (scale * rng.random(3)).tolist()
+    [body] = read_footprint(saved({"bodies": [{"name": name, "polygon": points}]})).bodies
+    assert (body.name, body.shape.points.tolist()) == (name, points)
+    [body] = read_footprint(saved({"footprint": str(points)})).bodies
+    assert body.shape.points.tolist() == points
+    content = {"circles": [circle], "polygons": [{"name": name, "points": points}]}
+    shapes = read_obstacles(saved(content))
+    assert (shapes["circle 1"], shapes[name].points.tolist()) == (Circle(*circle), points)
+    poses = rng.uniform(-3, 3, (4, 3))
+    path = read_path(saved(next(yaml.safe_load_all(message(*poses.tolist())))))
+    assert path.poses == pytest.approx(poses)
+
+    cells = rng.choice([100, -1, 0], rng.integers(1, 9, 2))
+    greys = np.select([cells == 100, cells == -1], [0, 205], 254).astype(np.uint8)
+    image = f"map.{rng.choice(['pgm', 'png', 'bmp'])}"
+    Image.fromarray(greys[::-1]).save(tmp_path / image)
+    grid = read_map(saved({**MAP, "image": image, "free_thresh": 0.196, "origin": [*points[0], 1]}))
+    assert (grid.cells.tolist(), grid.origin) == (cells.tolist(), (*points[0], 1))
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
