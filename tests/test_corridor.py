@@ -33,7 +33,7 @@ def test_the_cart_hits_the_pillar_where_predicted_and_again_after_a_reset():
         outcomes = latched(run, "/tug/outcome")
         for drive in (1, 2):
             if drive == 2:
-                run.reset()
+                run.reset()  # Which silences the tug's own contact sensors.
             seen = outcomes.latest(lambda _, drive=drive: outcomes.count == drive, timeout=200)
             assert (seen.outcome, seen.body, seen.obstacle) == ("collision", "cart", "pillar_4")
             assert apart(seen.point, predicted.point) < 0.1

@@ -1,13 +1,13 @@
-import json
-
 import pytest
 import shapely
 
 from simrig_bringup.installed import shipped
-from simrig_bringup.scenarios.world_obstacles import world_obstacles
+from simrig_bringup.scenarios.world_obstacles import feelers_model, obstacle_file, world_obstacles
 from simrig_bringup.world import World
 from simrig_core import InputError
 from simrig_footprint import Checker, read_footprint, read_obstacles, read_path
+
+SAMPLE = shipped("config", "obstacles", "corridor.yaml")
 
 
 def obstacles_of(tmp_path, geometry, pose="0 0 0 0 0 0"):
@@ -29,29 +29,44 @@ def obstacles_of(tmp_path, geometry, pose="0 0 0 0 0 0"):
         ("tug_and_cart", "wide", None),
     ],
 )
-def test_only_the_cart_on_the_tight_route_hits(tmp_path, footprint, route, body):
-    world = World.read(shipped("worlds", "corridor.world"))
-    (file := tmp_path / "obstacles.yaml").write_text(
-        json.dumps(world_obstacles(world.element, 0.6))
-    )
+def test_only_the_cart_on_the_tight_route_hits(footprint, route, body):
     bodies = read_footprint(shipped("config", "footprints", f"{footprint}.yaml"))
     path = read_path(shipped("config", "routes", f"{route}.csv"))
-    contact = Checker(bodies, read_obstacles(file)).check_path(path).contact
+    contact = Checker(bodies, read_obstacles(SAMPLE)).check_path(path).contact
     assert (contact and contact.body) == body
+
+
+def test_the_sample_obstacle_file_is_the_corridor_world(tmp_path):
+    def outlines(file):
+        return {
+            name: (sorted(shape.points.tolist()), shape.radius)
+            for name, shape in read_obstacles(file).items()
+        }
+
+    world = World.read(shipped("worlds", "corridor.world"))
+    (tmp_path / "world.yaml").write_text(obstacle_file(world_obstacles(world.element, 0.6)))
+    assert outlines(tmp_path / "world.yaml") == outlines(SAMPLE)
+
+
+def test_the_feelers_copy_only_what_is_fixed(tmp_path):
+    [loose] = obstacles_of(tmp_path, "<box><size>1 2 3</size></box>")
+    [link] = feelers_model([loose, loose._replace(name="wall", is_fixed=True)]).iter("link")
+    assert link.findtext("sensor/contact/collision") == link.find("collision").get("name") == "wall"
+    assert link.findtext("collision/geometry/box/size") == "1 2 3"
 
 
 def test_shapes_are_placed_by_model_link_and_collision(tmp_path):
     cylinder = "<cylinder><radius>0.2</radius><length>3</length></cylinder>"
-    [upright] = obstacles_of(tmp_path, cylinder, "1 0 0 0 0 0")["circles"]
-    assert (upright["x"], upright["y"], upright["radius"]) == pytest.approx((10, 2, 0.2))
-    [lying] = obstacles_of(tmp_path, cylinder, "0 0 0 90 0 0")["polygons"]
-    assert shapely.Polygon(lying["points"]).bounds == pytest.approx((8.5, 0.8, 11.5, 1.2))
+    [upright] = obstacles_of(tmp_path, cylinder, "1 0 0 0 0 0")
+    assert upright.outline == pytest.approx({"x": 10, "y": 2, "radius": 0.2})
+    [lying] = obstacles_of(tmp_path, cylinder, "0 0 0 90 0 0")
+    assert shapely.Polygon(lying.outline["points"]).bounds == pytest.approx((8.5, 0.8, 11.5, 1.2))
 
 
 @pytest.mark.parametrize("z", [-0.5, 1.2])
 def test_floors_and_ceilings_are_no_obstacles(tmp_path, z):
     found = obstacles_of(tmp_path, "<box><size>1 1 1</size></box>", f"0 0 {z} 0 0 0")
-    assert found == {"circles": [], "polygons": []}
+    assert found == []
 
 
 def test_a_shape_that_cannot_be_outlined_is_an_error(tmp_path):

@@ -25,11 +25,10 @@ class Follower:
 
     def __init__(self, route: Waypoints, speed: float) -> None:
         """Take the path and a top speed in m/s. Raises InputError if the path goes nowhere."""
-        poses, _ = legs(route, "tangent")
-        self.poses = np.concatenate([poses[::2], poses[-1:]])
-        """The route's points, each facing the next."""
-        corners = np.flatnonzero(np.abs(np.diff(poses[:, 2])) > _CORNER) + 1
-        self._stretches = [_dense(stretch) for stretch in np.split(poses, corners)]
+        self.poses, _ = legs(route, "tangent")
+        """Both ends of each of the route's segments, facing along it."""
+        corners = np.flatnonzero(np.abs(np.diff(self.poses[:, 2])) > _CORNER) + 1
+        self._stretches = [_dense(stretch) for stretch in np.split(self.poses, corners)]
         self._speed = speed
         self._index = 0
         self._behind = 0

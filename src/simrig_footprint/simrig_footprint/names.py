@@ -8,6 +8,7 @@ MARKERS_TOPIC = "/footprint/markers"
 
 COMMAND_TOPIC = "/cmd_vel"
 OUTCOME_TOPIC = "/tug/outcome"
+FEELERS = "feelers"
 
 # As in models/tug/model.sdf.
 DRIVE_TOPIC = "/tug/drive"

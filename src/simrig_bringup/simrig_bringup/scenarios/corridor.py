@@ -1,13 +1,17 @@
 """The `corridor` kind: a tug and its cart on a route that is checked, and then driven."""
 
-import json
-
 from simrig_bringup.arguments import Argument
 from simrig_bringup.installed import find_file, shipped
 from simrig_bringup.plan import Plan
-from simrig_bringup.scenarios.world_obstacles import world_obstacles
+from simrig_bringup.scenarios.world_obstacles import (
+    Obstacle,
+    feelers_model,
+    obstacle_file,
+    world_obstacles,
+)
 from simrig_core.errors import Place
 from simrig_core.transforms import Transform
+from simrig_core.xml_reader import xml_text
 from simrig_description import load_robot
 from simrig_description.bridge_config import BridgeEntry, Direction
 from simrig_footprint import names, read_footprint, read_path
@@ -29,17 +33,17 @@ _HEIGHT = 0.6
 
 def plan_scenario(plan: Plan) -> None:
     """Add the checker, and put the tug at the start of its route."""
-    _add_checker(plan)  # First, since the tug is no obstacle.
-    _add_tug(plan)
+    obstacles = world_obstacles(plan.world.element, _HEIGHT)  # Before the tug is among them.
+    _add_checker(plan, obstacles)
+    _add_tug(plan, obstacles)
 
 
-def _add_checker(plan: Plan) -> None:
+def _add_checker(plan: Plan, obstacles: list[Obstacle]) -> None:
     footprint = find_file(plan.settings["footprint"], "config/footprints", ".yaml")
     read_footprint(footprint)  # So that a faulty one is refused before anything starts.
-    obstacles = json.dumps(world_obstacles(plan.world.element, _HEIGHT))
     parameters = {
         "footprint": footprint,
-        "obstacles": plan.write("obstacles.yaml", obstacles),
+        "obstacles": plan.write("obstacles.yaml", obstacle_file(obstacles)),
         "frame": "world",
         "require_map": False,
     }
@@ -54,7 +58,7 @@ def _add_checker(plan: Plan) -> None:
     }
 
 
-def _add_tug(plan: Plan) -> None:
+def _add_tug(plan: Plan, obstacles: list[Obstacle]) -> None:
     route = find_file(plan.settings["route"], "config/routes", ".csv")
     speed = plan.settings["speed"].number(above=0)
     if speed > _TOP_SPEED:
@@ -74,7 +78,13 @@ def _add_tug(plan: Plan) -> None:
         cmd_vel_topic=names.COMMAND_TOPIC,
         cmd_vel_limits={"linear": speed, "angular": 1.0, "lateral": 0.0},
     )
-    parameters = {"route": route, "speed": speed, "drive": plan.settings["drive"].switch()}
+    parameters = {
+        "route": route,
+        "speed": speed,
+        "drive": plan.settings["drive"].switch(),
+        "world": plan.world.name,
+        "feelers": plan.write("feelers.sdf", xml_text(feelers_model(obstacles))),
+    }
     plan.add_node("simrig_footprint", "tug_driver", parameters, side="sim")
     plan.wait_for("message", names.ODOMETRY_TOPIC, unless_paused=True)
     plan.wait_for("subscriber", names.COMMAND_TOPIC, side="sim")

@@ -1,39 +1,81 @@
 """A world's collision shapes, seen from above, as the footprint checker's obstacles."""
 
+import copy
 import itertools
+import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import shapely
+from lxml import etree
 
 from simrig_core.transforms import Transform, rotate
-from simrig_core.xml_reader import Element
+from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import attribute, error_at, pose_of, text_in, unused_name, vector
 from simrig_description.frames import pose_frame
 from simrig_description.shapes import shape_bounds
+from simrig_footprint import names
 
 _FLOOR = 0.01
 """Metres. What ends below this height is driven over."""
 _ROUND_WHEN_UPRIGHT = ("cylinder", "capsule", "cone")
 
 
-def world_obstacles(world: Element, height: float) -> dict[str, list[dict[str, Any]]]:
-    """Return an obstacle file's content, for all that stands between the floor and this height.
+class Obstacle(NamedTuple):
+    """One collision shape, named after its model."""
+
+    name: str
+    shape: Element
+    pose: Transform
+    """In the world."""
+    is_fixed: bool
+    outline: dict[str, Any]
+    """A circle or a polygon, as an obstacle file has them."""
+
+
+def world_obstacles(world: Element, height: float) -> list[Obstacle]:
+    """Return all that stands between the floor and this height.
 
     Spheres and upright round shapes become circles; any other shape, the outline of the box round
     it. What cannot be outlined raises InputError, since leaving it out could hide a collision.
     """
     for other in world.iterchildren("include", "population"):
         raise error_at(other, f"the checker cannot see into this <{other.tag}>; use local models")
-    content: dict[str, list[dict[str, Any]]] = {"circles": [], "polygons": []}
-    names: set[str] = set()
+    found: dict[str, Obstacle] = {}
     for model in world.iterfind("model"):
+        is_fixed = text_in(model, "static", "false").lower() in ("true", "1")
         for shape, pose in _collision_shapes(model):
             if outline := _outline(shape, pose, height):
-                names.add(name := unused_name(attribute(model), names))
-                kind = "circles" if "radius" in outline else "polygons"
-                content[kind].append({"name": name, **outline})
-    return content
+                name = unused_name(attribute(model), found)
+                found[name] = Obstacle(name, shape, pose, is_fixed, outline)
+    return list(found.values())
+
+
+def obstacle_file(obstacles: list[Obstacle]) -> str:
+    """Return the text of the checker's obstacle file."""
+    content: dict[str, list[dict[str, Any]]] = {"circles": [], "polygons": []}
+    for obstacle in obstacles:
+        kind = "circles" if "radius" in obstacle.outline else "polygons"
+        content[kind].append({"name": obstacle.name, **obstacle.outline})
+    return json.dumps(content, ensure_ascii=False)
+
+
+def feelers_model(obstacles: list[Obstacle]) -> Element:
+    """Return the SDF of an invisible copy of the fixed obstacles, with a contact sensor on each."""
+    document = etree.Element("sdf", version="1.11")
+    model = add_element(document, "model", name=names.FEELERS)
+    add_element(model, "static", "true")
+    for number, (name, shape, pose, is_fixed, _) in enumerate(obstacles):
+        if is_fixed:
+            link = add_element(model, "link", name=f"link_{number}")
+            add_element(link, "pose", (*pose.position, *pose.rpy))
+            collision = add_element(link, "collision", name=name)
+            add_element(collision, "geometry").append(copy.deepcopy(shape))
+            sensor = add_element(link, "sensor", name=f"{name}_contact", type="contact")
+            contact = add_element(sensor, "contact")
+            add_element(contact, "collision", name)
+            add_element(contact, "topic", names.CONTACTS_TOPIC)
+    return document
 
 
 def _collision_shapes(model: Element) -> Iterator[tuple[Element, Transform]]:

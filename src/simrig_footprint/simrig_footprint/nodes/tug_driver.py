@@ -15,6 +15,7 @@ from tf2_msgs.msg import TFMessage
 from simrig_core.errors import SimrigError
 from simrig_footprint import names
 from simrig_footprint.follower import Follower
+from simrig_footprint.nodes.feelers import Feelers
 from simrig_footprint.nodes.messages import to_path, to_planar_pose
 from simrig_footprint.readers.path_file import read_path
 from simrig_gazebo.bindings import message_type
@@ -38,6 +39,10 @@ class TugDriver(Node):
         self._route = read_path(parameter(self, "route", "", "a path file"))
         self._speed = parameter(self, "speed", 0.7, "m/s")
         self._should_drive = parameter(self, "drive", True, "false only checks the route")
+        self._feelers = Feelers(
+            parameter(self, "world", "corridor", "Gazebo's world name"),
+            parameter(self, "feelers", "", "the SDF model that senses contacts after a reset"),
+        )
         self._drive = self.create_publisher(Twist, names.DRIVE_TOPIC, qos.NEWEST)
         self._plans = self.create_publisher(Path, names.PLAN_TOPIC, qos.LATCHED)
         self._outcomes = self.create_publisher(FootprintVerdict, names.OUTCOME_TOPIC, qos.LATCHED)
@@ -73,7 +78,7 @@ class TugDriver(Node):
         if self._predicted is None and self._checks.service_is_ready():
             path = to_path(self._follower.poses, Header(frame_id="world"))
             self._plans.publish(path)
-            answer = self._checks.call_async(CheckPath.Request(path=path, heading="tangent"))
+            answer = self._checks.call_async(CheckPath.Request(path=path, heading="given"))
             answer.add_done_callback(self._take_verdict)
 
     def _take_verdict(self, answer: Any) -> None:
@@ -87,7 +92,8 @@ class TugDriver(Node):
 
     def _feel(self, data: bytes) -> None:
         if self._contact is None:
-            self._contact = _CONTACTS.FromString(data).contact[0]
+            contacts = _CONTACTS.FromString(data).contact
+            self._contact = next(filter(_parties, contacts), None)
 
     def _relay(self, data: bytes) -> None:
         model = _MODEL.FromString(data)
@@ -117,11 +123,12 @@ class TugDriver(Node):
         before, self._now = self._now, to_seconds(odometry.header.stamp)
         if self._now < before:
             self._start_over()
+            self._feelers.add()
         self._pose = from_pose(odometry.pose.pose)
         self._publish_tf()
         if not self._is_on_route:
             self._drive.publish(self._command if self._now < self._command_lapses else Twist())
-        elif self._predicted is not None:
+        elif self._predicted is not None and not self._feelers.are_pending():
             speed, turn_rate = self._follow(odometry, self._predicted)
             self._drive.publish(Twist(linear=Vector3(x=speed), angular=Vector3(z=turn_rate)))
 
@@ -136,7 +143,7 @@ class TugDriver(Node):
             header=odometry.header,
             outcome=FootprintVerdict.FREE,
             message=f"Gazebo: drove all {self._follower.distance:.2f} m with no contact",
-            heading="tangent",
+            heading=predicted.heading,
             clearance=-1.0,
             distance=self._follower.distance,
             pose=odometry.pose.pose,
@@ -150,6 +157,7 @@ class TugDriver(Node):
     def destroy_node(self) -> None:
         """Leave Gazebo's topics first."""
         close_all(self._sensors)
+        self._feelers.cancel()
         super().destroy_node()
 
 
@@ -157,13 +165,19 @@ def _seconds(gz_message: Any) -> float:
     return float(gz_message.header.stamp.sec + gz_message.header.stamp.nsec / 1e9)
 
 
+def _parties(contact: Any) -> tuple[str, ...]:
+    """Return the body and the obstacle of a gz.msgs.Contact, or nothing if the tug is not in it."""
+    # Each is named model::link::collision.
+    first, second = (each.name.split("::") for each in (contact.collision1, contact.collision2))
+    for ours, other in ((first, second), (second, first)):
+        if ours[0] == names.MODEL:
+            return ours[-1], other[-1 if other[0] == names.FEELERS else 0]
+    return ()
+
+
 def _describe_contact(seen: FootprintVerdict, contact: Any, predicted: FootprintVerdict) -> None:
-    """Fill in a gz.msgs.Contact, whose two collisions are named `model::link::collision`."""
-    ours, other = (contact.collision1.name.split("::"), contact.collision2.name.split("::"))
-    if ours[0] != names.MODEL:
-        ours, other = other, ours
     seen.outcome, seen.clearance = FootprintVerdict.COLLISION, 0.0
-    seen.body, seen.obstacle = ours[-1], other[0]
+    seen.body, seen.obstacle = _parties(contact)
     seen.point = Point(x=contact.position[0].x, y=contact.position[0].y)
     seen.message = f"Gazebo: {seen.body} touched {seen.obstacle} after {seen.distance:.2f} m"
     if predicted.outcome == FootprintVerdict.COLLISION:
