@@ -13,6 +13,7 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>python3-shapely</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>simrig_camera</exec_depend>
   <exec_depend>simrig_core</exec_depend>
