@@ -146,8 +146,7 @@ def parse_yaml(text: str, path: Path | str) -> Value:
         documents = list(_Builder(text, path).documents())
     except yaml.MarkedYAMLError as error:
         place = Place(path, error.problem_mark.line + 1 if error.problem_mark else None)
-        hint = " (YAML is indented with spaces, not tabs)" if re.search("(?m)^ *\t", text) else ""
-        raise InputError(f"not valid YAML: {error.problem}{hint}", place) from None
+        raise InputError(f"not valid YAML: {error.problem}{_likely_cause(text)}", place) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise InputError(f"not valid YAML: {str(error).splitlines()[0]}", Place(path)) from None
     # `ros2 topic echo` ends its output with `---`, which starts an empty document.
@@ -155,6 +154,20 @@ def parse_yaml(text: str, path: Path | str) -> Value:
     if len(filled) > 1:
         raise filled[1].error("a second YAML document starts here; the file must hold one")
     return filled[0] if filled else Value("", Place(path, 1), "the file")
+
+
+def _likely_cause(text: str) -> str:
+    """Name a slip that comes of typing or pasting, and that the parser's message hides."""
+    slips = {
+        r"^ *\t": "YAML is indented with spaces, not tabs",
+        r"^[ -]*([\w-]+:)?\xa0": "that is a no-break space; type a plain one",
+        r"^```": "delete the ``` lines",
+    }
+    for pattern, advice in slips.items():
+        if slip := re.search(pattern, text, re.MULTILINE):
+            line = text.count("\n", 0, slip.start()) + 1
+            return f" (line {line}: {advice})"
+    return ""
 
 
 class _Builder:

@@ -54,9 +54,11 @@ def bomb():
         ("a: &a [*a]", "names no finished anchor"),
         ("[" * 1000, "nested more than 64"),
         ("a:\n\tb: 1", "f:2: .*spaces, not tabs"),
+        ("a:\xa01\nb: 2", "line 1: that is a no-break space"),
+        ("```yaml\na: 1\n```", "line 1: delete the ``` lines"),
         ("a: 1\n---\nb: 2", "f:3: a second YAML document"),
     ],
-    ids=["duplicate", "bomb", "cycle", "deep", "tab", "two documents"],
+    ids=["duplicate", "bomb", "cycle", "deep", "tab", "no-break space", "fence", "two documents"],
 )
 def test_it_refuses(text, message):
     with pytest.raises(InputError, match=message):
