@@ -16,8 +16,9 @@ def listen(address: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise SimrigError(
-                f"port {port} on {address} is busy. Stop the program that has it, choose another "
-                "with port:=, or do without the server with rosbridge:=false"
+                f"port {port} on {address} is busy. Stop the program that has it, or give another "
+                "port:=, or rosbridge:=false. Beside another simrig, this one needs its own ROS "
+                "domain too, as in: ROS_DOMAIN_ID=1 ./simrig up SCENARIO port:=9091"
             ) from None
         if error.errno == errno.EADDRNOTAVAIL:
             raise InputError(f"address {address} is not one of this machine's") from None
