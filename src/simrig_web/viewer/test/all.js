@@ -1,0 +1,5 @@
+import "./frames.js";
+import "./nearest_position.js";
+import "./pixels.js";
+import "./route.js";
+import "./speedometer.js";
