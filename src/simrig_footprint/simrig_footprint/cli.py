@@ -56,7 +56,6 @@ def main(argv: list[str], program: str = "simrig check") -> int:
     words = [f" {word}" if re.match(r"-\.?\d", word) else word for word in argv]
     arguments = _parser(program).parse_args(words)
     with warnings.catch_warnings(), announce_compiling(lambda text: print(text, file=sys.stderr)):
-        warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
         verdict = _check(arguments)
     print(_json(verdict) if arguments.json else verdict)
