@@ -35,7 +35,9 @@ def load_own_file(
     loading = Loading(Resolver([shipped("models")]))
     document = read_document(path, loading, xacro_args)
     if document.element.tag != "world":
-        return OwnFile([robot_of(document, loading, namespace=namespace)], None)
+        robot = robot_of(document, loading, namespace=namespace)
+        robot.check()
+        return OwnFile([robot], None)
     models = []
 
     def is_wanted(resident: Resident) -> bool:
@@ -52,6 +54,8 @@ def load_own_file(
         own = f"{namespace}/{ros_name(resident.name)}".strip("/")
         own = unused_name(own, [robot.namespace for robot in robots])
         robots.append(resident.robot(own if robots or world.residents else namespace))
+        robots[-1].check()
+    world.check()
     return OwnFile(robots, world)
 
 

@@ -40,7 +40,7 @@ CAMERA_PLUGINS = (
 )
 _OPTICAL = Transform.from_xyz_rpy((0, 0, 0), (-math.pi / 2, 0, -math.pi / 2))
 _DISTORTION = {"k1": "K1", "k2": "K2", "k3": "K3", "p1": "T1", "p2": "T2"}
-_RGB_FORMATS = ("B8G8R8", "BGR_INT8")
+_CLASSIC_COLOR_FORMATS = ("B8G8R8", "BGR_INT8", "R16G16B16")
 
 
 def convert_camera(
@@ -69,8 +69,8 @@ def _convert_one(
     camera = ensure(sensor, "camera")
     set_pose(sensor, pose_of(sensor) @ pose_of(camera))
     remove_all(camera, "pose")
-    if text_in(camera, "image/format") in _RGB_FORMATS:
-        wiring.report.note(camera, "Harmonic renders no BGR; the images are rgb8")
+    if (pixels := text_in(camera, "image/format")) in _CLASSIC_COLOR_FORMATS:
+        wiring.report.note(camera, f"Harmonic renders no {pixels}; the images are rgb8")
         set_text(camera, "image/format", "R8G8B8")
     if plugin and sensor.get("type") == "depth":  # In Classic it gave a colour image too.
         sensor.set("type", "rgbd_camera")

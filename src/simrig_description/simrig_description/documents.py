@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from simrig_core.errors import InputError, Place
-from simrig_core.xml_reader import Element, read_xml
+from simrig_core.xml_reader import Element
 from simrig_description.elements import error_at, mark_places
+from simrig_description.loose_xml import read_loose_xml
 from simrig_description.report import Report
 from simrig_description.urdf_reader import urdf_to_model
 from simrig_description.uris import Resolver
@@ -46,7 +47,7 @@ def read_document(
     """Read a URDF, xacro or SDF file, or a model folder."""
     if path.name == "model.config" or path.is_dir():
         path = _model_file(path if path.is_dir() else path.parent)
-    root = read_xml(path)
+    root = read_loose_xml(path)
     if path.suffix == ".xacro" or "xacro" in root.nsmap:
         from simrig_description.xacro_reader import expand_xacro  # Slow to import.
 
@@ -82,7 +83,7 @@ def _version(text: str) -> Version:
 def _model_file(folder: Path) -> Path:
     """Return the newest description that a folder's model.config lists, or else its only one."""
     if (folder / "model.config").is_file():
-        config = read_xml(folder / "model.config")
+        config = read_loose_xml(folder / "model.config")
         listed = [
             entry for entry in config.iterchildren("sdf", "urdf") if (entry.text or "").strip()
         ]

@@ -15,6 +15,8 @@ PLACE_ATTRIBUTE = "simrig-place"
 """Holds `file:line` for an element that has left the document it was read from."""
 FALLBACK_ATTRIBUTE = "simrig-fallback"
 """Marks a model of ours that stands in for one that a world includes."""
+URDF_ATTRIBUTE = "simrig-urdf"
+"""Marks a model that was a URDF, whose first link therefore is its root."""
 
 
 def place(element: Element) -> Place:
@@ -49,7 +51,7 @@ def mark_like(element: Element, source: Element) -> Element:
 def unmarked_copy(root: Element) -> Element:
     """Return a copy that is fit to be written out."""
     copy = deepcopy(root)
-    etree.strip_attributes(copy, PLACE_ATTRIBUTE, FALLBACK_ATTRIBUTE)
+    etree.strip_attributes(copy, PLACE_ATTRIBUTE, FALLBACK_ATTRIBUTE, URDF_ATTRIBUTE)
     etree.cleanup_namespaces(copy)
     copy.tail = None
     return copy

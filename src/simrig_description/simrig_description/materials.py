@@ -33,10 +33,12 @@ _CLASSIC_COLORS: dict[str, Color] = {
     "Gold": (0.8, 0.64869, 0.120759),
     # These are textures in Classic. Each gets a colour that suits its subject.
     "Wood": (0.6, 0.42, 0.24),
+    "LightWood": (0.8, 0.66, 0.46),
     "WoodFloor": (0.6, 0.42, 0.24),
     "WoodPallet": (0.72, 0.6, 0.42),
     "Bricks": (0.6, 0.3, 0.22),
     "Grass": (0.3, 0.5, 0.2),
+    "GrassFloor": (0.3, 0.5, 0.2),
     "Road": (0.25, 0.25, 0.25),
     "CeilingTiled": (0.85, 0.85, 0.82),
     "PaintedWall": (0.85, 0.83, 0.78),
@@ -46,6 +48,9 @@ _NUMBER = r"[ \t]+([0-9]*\.?[0-9]+)"
 
 def convert_material(material: Element, loading: Loading) -> None:
     """Replace a material's `<script>` by the colour that it stands for."""
+    for shader in material.findall("shader[normal_map]"):
+        loading.report.note(shader, "Classic's normal map is left out")
+        remove(shader)
     script = material.find("script")
     if script is None:
         return

@@ -1,8 +1,11 @@
 """Turning a `<model>` of any SDF version, with all it includes, into one flat Harmonic model."""
 
 import os
+import re
 from pathlib import Path
+from urllib.parse import unquote
 
+from simrig_core.errors import InputError
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.documents import Document, Loading, read_document
 from simrig_description.elements import (
@@ -21,6 +24,7 @@ from simrig_description.elements import (
     unused_name,
 )
 from simrig_description.frames import flatten, frame_pose, pose_frame
+from simrig_description.legacy import mend_legacy
 from simrig_description.materials import convert_material
 from simrig_description.uris import SEARCH_PATH_VARIABLES, is_remote
 
@@ -29,6 +33,9 @@ DEEPEST_INCLUDE = 32
 STAND_IN_SIDE = 0.05
 FALLBACK_MODELS = {"model://Roboy_with_camera_simplified": "model://roboy"}
 
+_BASICS_ON_FUEL = re.compile(
+    r"https://fuel\.[\w.]+/1\.0/OpenRobotics/models/(Sun|Ground Plane)/?", re.IGNORECASE
+)
 _MAPS = ("albedo", "normal", "roughness", "metalness", "emissive", "light", "environment")
 _FILE_TAGS = ("uri", "filename", "diffuse", "normal", *(f"{kind}_map" for kind in _MAPS))
 
@@ -48,6 +55,7 @@ def convert(element: Element, document: Document, loading: Loading, chain: list[
         element.replace(include, included)
     if element.tag == "model":
         _settle_static(element, loading)
+        mend_legacy(element, loading.report)
         flatten(element, document.version, loading.report)
         for link in element.iterfind("link"):
             _name_parts_apart(link)
@@ -73,13 +81,23 @@ def _settle_static(model: Element, loading: Loading) -> None:
 def load_include(include: Element, loading: Loading, chain: list[Path]) -> Element | None:
     """Return the converted model, light or actor of an `<include>`, or None if it is remote."""
     uri = text_in(child(include, "uri"), ".")
+    if on_fuel := _BASICS_ON_FUEL.fullmatch(unquote(uri)):
+        local = f"model://{on_fuel[1].lower().replace(' ', '_')}"
+        if loading.resolver.find(local, Path(place(include).path)):
+            loading.report.note(include, f"{local} takes the place of {uri}, and needs no download")
+            uri = local
     if is_remote(uri):
         return None
     loading.includes += 1
     if loading.includes > MOST_INCLUDES:
         raise error_at(include, f"more than {MOST_INCLUDES} includes")
     own = loading.resolver.find(uri, Path(place(include).path))
-    document = read_document(own or _fallback_path(uri, include, loading), loading)
+    try:
+        document = read_document(own or _fallback_path(uri, include, loading), loading)
+    except InputError as error:
+        if error.place and not error.place.line:  # The whole file or folder is the wrong one.
+            raise error_at(include, f"cannot include {error}") from None
+        raise
     if any(os.path.samefile(document.path, path) for path in chain):
         loop = " -> ".join(str(path) for path in [*chain, document.path])
         raise error_at(include, f"a loop of includes: {loop}")

@@ -28,6 +28,9 @@ _COUNTERPARTS = {
     "planarmove": "gz::sim::systems::VelocityControl",
     "trackedvehicle": "gz::sim::systems::TrackedVehicle",
     "jointstatepublisher": "gz::sim::systems::JointStatePublisher",
+    "forcetorque": "gz::sim::systems::ForceTorque",
+    "breakablejoint": "gz::sim::systems::DetachableJoint",
+    "airspeed": "gz::sim::systems::AirSpeed",
     "jointposetrajectory": "gz::sim::systems::JointTrajectoryController",
     "jointtrajectory": "gz::sim::systems::JointTrajectoryController",
     "p3d": "gz::sim::systems::OdometryPublisher",
@@ -77,6 +80,9 @@ def convert_model_plugins(wiring: Wiring) -> None:
         library = library_of(element).lower().replace("_", "")
         if is_pose_holder(element):
             wiring.report.converted(element, "is now simrig's pose holder")
+            remove(element)
+        elif library == "gazeborosjointstatepublisher":
+            wiring.report.converted(element, "is not needed: every joint is in joint_states")
             remove(element)
         elif "mimicjoint" in library:
             _convert_mimic(ClassicPlugin(element), wiring)

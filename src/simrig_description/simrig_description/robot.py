@@ -18,6 +18,7 @@ from simrig_description.elements import (
     set_pose,
     unmarked_copy,
 )
+from simrig_description.gazebo_check import check_with_gazebo
 from simrig_description.inertia import mend_inertias
 from simrig_description.models import convert
 from simrig_description.names import name_apart
@@ -73,6 +74,10 @@ class Robot:
         self.cameras, self.bridge = tuple(wiring.cameras), tuple(wiring.bridge)
         self.systems, self.geodetic_origin = tuple(wiring.systems), wiring.geodetic_origin
         self.report = report
+
+    def check(self) -> None:
+        """Raise InputError if Gazebo would refuse the model, and report what it would ignore."""
+        check_with_gazebo(self._model, self.report)
 
     def model(self, *, keep_mimics: bool = False) -> Element:
         """Return a new `<model>` for a world. Harmonic's default physics refuses `<mimic>`."""

@@ -9,6 +9,7 @@ from simrig_core.errors import unknown_choice
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import (
+    URDF_ATTRIBUTE,
     attribute,
     bound,
     by_name,
@@ -175,8 +176,9 @@ def _groups(model: Element) -> list[list[str]]:
     first = model.get("canonical_link") or names[0]
     groups = list({id(group_of[name]): group_of[name] for name in (first, *names)}.values())
     for group in groups:
-        is_ambiguous = sum(name not in children for name in group) > 1
-        group.sort(key=lambda name: (not is_ambiguous and name in children, order.get(name, -1)))
+        tops = sum(name not in children for name in group)
+        goes_by_order = tops > 1 or URDF_ATTRIBUTE in model.attrib
+        group.sort(key=lambda name: (not goes_by_order and name in children, order.get(name, -1)))
     return groups
 
 

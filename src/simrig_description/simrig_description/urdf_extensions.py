@@ -7,6 +7,7 @@ from simrig_description.elements import (
     by_name,
     ensure,
     mark_like,
+    remove,
     remove_all,
     set_text,
     switch_in,
@@ -36,12 +37,14 @@ _OF_JOINTS = {
     "stopCfm": "physics/ode/limit/cfm",
     "stopErp": "physics/ode/limit/erp",
     "fudgeFactor": "physics/ode/fudge_factor",
+    "stopKp": "axis/limit/stiffness",
+    "stopKd": "axis/limit/dissipation",
     "provideFeedback": "physics/provide_feedback",
     "implicitSpringDamper": "physics/ode/implicit_spring_damper",
     "cfmDamping": "physics/ode/implicit_spring_damper",
 }
 _OF_MODEL = (
-    *("plugin", "link", "joint", "frame", "include", "model", "gripper"),
+    *("plugin", "frame", "include", "model", "gripper"),
     *("pose", "static", "self_collide", "enable_wind", "allow_auto_disable"),
 )
 _ALWAYS_TRUE = ("disableFixedJointLumping", "preserveFixedJoint")
@@ -51,6 +54,7 @@ _MERGED = ("velocity_decay", "enable_wind", "kinematic", "physics", "axis")
 
 def apply_extensions(robot: Element, model: Element, report: Report) -> None:
     """Apply the `<gazebo>` blocks of `robot` to the model that was made from it."""
+    _add_members(robot, model, report)
     links, joints = by_name(model, "link"), by_name(model, "joint")
     for block in robot.iterfind("gazebo"):
         name = block.get("reference", "").strip()
@@ -70,6 +74,21 @@ def apply_extensions(robot: Element, model: Element, report: Report) -> None:
                 report.warn(
                     setting, f"<{tag}> has no meaning for {name or model.get('name')!r}; left out"
                 )
+
+
+def _add_members(robot: Element, model: Element, report: Report) -> None:
+    """Add the links and joints that only Gazebo sees, to which other blocks may refer."""
+    taken = {(member.tag, member.get("name")) for member in model}
+    for member in robot.xpath(
+        "gazebo[not(normalize-space(@reference))]/*[self::link or self::joint]"
+    ):
+        if (member.tag, member.get("name")) in taken:
+            report.warn(
+                member, f"the URDF has a {member.tag} {member.get('name')!r}; this one is left out"
+            )
+            remove(member)
+        else:
+            model.append(member)
 
 
 def _value(setting: Element) -> str:

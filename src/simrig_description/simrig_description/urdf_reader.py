@@ -7,6 +7,7 @@ from lxml import etree
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import (
+    URDF_ATTRIBUTE,
     attribute,
     by_name,
     child,
@@ -36,6 +37,7 @@ def urdf_to_model(robot: Element, report: Report) -> Element:
     """Return the `<model>` for a `<robot>`, with its `<gazebo>` blocks applied."""
     root, joints = urdf_tree(robot)
     model = mark_like(etree.Element("model", name=robot.get("name") or "robot"), robot)
+    model.set(URDF_ATTRIBUTE, "true")
     poses = {root: Transform()}
     for joint in joints:
         poses[joint.child] = poses[joint.parent] @ joint.parent_from_joint

@@ -1,6 +1,7 @@
 """A world of any SDF version as one Harmonic file that needs no other."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from simrig_description.elements import (
     unused_name,
 )
 from simrig_description.frames import frame_pose, pose_frame
+from simrig_description.gazebo_check import check_with_gazebo
 from simrig_description.gui import convert_gui
 from simrig_description.models import convert, load_include
 from simrig_description.plugins import is_pose_holder, keep_or_report
@@ -78,6 +80,15 @@ class LoadedWorld:
     residents: list[Resident]
     scenery: Scenery
     report: Report
+    _source: Element
+
+    def check(self) -> None:
+        """Raise InputError if Gazebo would refuse the world, and report what it would ignore."""
+        world = deepcopy(self._source)
+        # These need the internet, or may name a robot that has been taken out.
+        for tag in ("include", "frame", "joint"):
+            remove_all(world, tag)
+        check_with_gazebo(world, self.report)
 
 
 def load_world(path: Path, search_paths: Sequence[Path] = ()) -> LoadedWorld:
@@ -107,7 +118,7 @@ def world_of(
             scenery.add(model, report)
     root = etree.Element("sdf", version=SDF_VERSION)
     root.append(unmarked_copy(world))
-    return LoadedWorld(root, residents, scenery, report)
+    return LoadedWorld(root, residents, scenery, report, world)
 
 
 def _convert_member(member: Element, document: Document, loading: Loading) -> None:

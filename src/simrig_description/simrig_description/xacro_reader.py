@@ -18,8 +18,9 @@ from lxml import etree
 
 from simrig_core.errors import InputError, Place, unknown_choice
 from simrig_core.files import MEBIBYTE
-from simrig_core.xml_reader import MAX_BYTES, Element, parse_xml, read_xml
+from simrig_core.xml_reader import MAX_BYTES, Element, parse_xml
 from simrig_description.elements import PLACE_ATTRIBUTE, mark_places, place
+from simrig_description.loose_xml import read_loose_xml
 from simrig_description.uris import SEARCH_PATH_VARIABLES, Resolver
 
 MOST_EXPANSIONS = 20_000
@@ -97,7 +98,7 @@ class _Expansion:
             names = [file.name for file in chain[chain.index(path.resolve()) :]]
             loop = " -> ".join(names[: names.index(names[0], 1) + 1])
             raise InputError(f"a loop of includes: {loop}", self.place)
-        root = read_xml(path)
+        root = read_loose_xml(path)
         mark_places(root)
         self.arguments.update(str(arg.get("name")) for arg in root.iter("{*}arg"))
         document = minidom.parseString(etree.tostring(root))

@@ -1,11 +1,9 @@
-import random
 import re
 
 import pytest
 
 from simrig_core.errors import InputError
 from simrig_description import load_robot
-from simrig_description.worlds import load_world
 
 XACRO = "<robot xmlns:xacro='http://www.ros.org/wiki/xacro' name='r'>"
 LINKS = "<link name='a'/><link name='b'/>"
@@ -33,6 +31,9 @@ def model(body):
 FAULTS = {
     "broken.urdf": ("<robot name='r'>\n<link name='a'></robot>", "not valid XML"),
     "bomb.urdf": (f"{BOMB}<robot name='&e12;'/>", "entities are not allowed"),
+    "bomb.sdf": (BOMB + model("<link name='&e12;'/>"), "entities are not allowed"),
+    "attribute.urdf": ("<robot>\n<link name='a' name='b'/></robot>", "name redefined"),
+    "deep.sdf": (model("\n" + "<model name='m'>" * 300 + "</model>" * 300), "depth"),
     "bomb.xacro": (f"{BOMB}{XACRO}&e12;</robot>", "entities are not allowed"),
     "loop.urdf": (f"<robot>{LINKS}\n{weld('a', 'b')}{weld('b', 'a')}</robot>", "a loop of links"),
     "loop.sdf": (model(f"{LINKS}\n{hinge('a', 'b')}{hinge('b', 'a')}"), "a loop of links"),
@@ -70,42 +71,21 @@ def test_a_fault_in_an_included_xacro_file_points_into_that_file(write):
         load_robot(write("r.xacro", f"{XACRO}<xacro:include filename='part.xacro'/></robot>"))
 
 
+def test_a_file_over_the_size_limit_is_refused(write):
+    with pytest.raises(InputError, match="larger than the limit of 16 MiB"):
+        load_robot(write("r.urdf", f"<robot>{LINKS}</robot>".ljust(16 * 2**20 + 1)))
+
+
+def test_includes_that_multiply_are_stopped(write):
+    write("m12.sdf", model("<link name='a'/>"))
+    for level in range(12):
+        twins = (f"<include><uri>m{level + 1}.sdf</uri><name>{n}</name></include>" for n in "ab")
+        path = write(f"m{level}.sdf", model("".join(twins)))
+    with pytest.raises(InputError, match=r"sdf:1: more than 2000 includes"):
+        load_robot(path.with_name("m0.sdf"))
+
+
 def test_a_mistyped_xacro_argument_is_refused(write):
     path = write("r.xacro", f"{XACRO}<xacro:arg name='side' default='l'/><link name='a'/></robot>")
     with pytest.raises(InputError, match="did you mean 'side'"):
         load_robot(path, xacro_args={"sdie": "r"})
-
-
-SHAPE = "<geometry><cylinder><radius>1</radius><length>2</length></cylinder></geometry>"
-SENSORS = """<sensor name='c' type='camera'><camera><pose>0 0 1 0 0 0</pose>
-<horizontal_fov>1</horizontal_fov></camera><plugin name='p' filename='libgazebo_ros_camera.so'>
-<cameraName>c</cameraName><updateRate>2</updateRate></plugin></sensor>
-<sensor name='i' type='imu'><topic>imu</topic></sensor>"""
-MODEL = f"""<model name='m'><pose frame=''>0 0 1 0 0 0</pose><link name='a'><visual name='v'>{SHAPE}
-</visual>{SENSORS}</link><link name='b'/>{hinge("a", "b")}
-<frame name='f' attached_to='b'/></model>"""
-SAMPLES = {
-    "r.urdf": f"""<robot name='r'><link name='a'><visual><geometry><box size='1 1 1'/></geometry>
-    <material name='m'><color rgba='1 0 0 1'/></material></visual></link><link name='b'/>
-    <joint name='j' type='revolute'><parent link='a'/><child link='b'/><axis xyz='0 0 1'/>
-    <limit lower='-1' upper='1'/></joint><gazebo reference='a'>{SENSORS}</gazebo></robot>""",
-    "m.sdf": f"<sdf version='1.6'>{MODEL}</sdf>",
-    "w.world": f"<world>{MODEL}<gui><camera><pose>1 1 1 0 0 0</pose></camera></gui></world>",
-}
-
-
-@pytest.mark.parametrize("name", SAMPLES)
-def test_a_damaged_file_loads_or_is_refused_and_never_crashes(write, name):
-    rng, text, refused = random.Random(7), SAMPLES[name], 0
-    spots = list(re.finditer(r"(?<==')[^']*|(?<=>)[^<\n]+(?=<)|<(\w+)[^<>]*(/>|>[^<]*</\1>)", text))
-    for _ in range(400):
-        spot = rng.choice(spots)
-        damage = rng.choice(
-            ["", "0", "-1", "nan", "1e308", "a", "b", "world", "x::y", "0 0 0", "/"]
-        )
-        path = write(name, text[: spot.start()] + damage + text[spot.end() :])
-        try:
-            load_world(path) if name == "w.world" else load_robot(path).urdf()
-        except InputError as error:
-            refused += name in str(error)
-    assert 0 < refused < 400

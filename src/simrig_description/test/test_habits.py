@@ -1,0 +1,160 @@
+"""What published robots get away with in Classic. libsdformat judges what is made of it."""
+
+import pytest
+import sdformat14
+
+from simrig_core.errors import InputError
+from simrig_core.xml_reader import xml_text
+from simrig_description import load_robot
+from simrig_description.kinematics import link_poses
+from simrig_description.worlds import load_world
+
+BALL = "<geometry><sphere><radius>1</radius></sphere></geometry>"
+
+
+@pytest.fixture
+def load(write):
+    def load_valid(text, name="m.sdf"):
+        if name.endswith(".sdf"):
+            text = f"<sdf version='1.5'><model name='m'>{text}</model></sdf>"
+        robot = load_robot(write(name, text))
+        sdformat14.Root().load_sdf_string(robot.sdf())
+        return robot
+
+    return load_valid
+
+
+def hinge(name, parent, child, more=""):
+    ends = f"<parent>{parent}</parent><child>{child}</child>"
+    return f"<joint name='{name}' type='revolute'>{ends}{more}</joint>"
+
+
+def friction(settings):
+    surface = f"<surface><friction><ode>{settings}</ode></friction></surface>"
+    return f"<link name='a'><collision name='c'>{BALL}{surface}</collision></link>"
+
+
+def camera(settings):
+    sensor = f"<sensor name='s' type='camera'><camera>{settings}</camera></sensor>"
+    return f"<link name='a'>{sensor}</link>"
+
+
+def test_dashes_in_comments_bare_values_and_undeclared_prefixes_are_read(load):
+    surface = "<fdir1 gz:expressed_in='a'>1 0 0</fdir1>"
+    robot = load(f"<!---- x -- y\n---->{friction(surface)}\n<link name=b/>{hinge('j', 'a', 'b')}")
+    assert robot.links == ("a", "b")
+    assert "m.sdf:3: link 'b' has no inertia" in str(robot.report)
+    assert 'gz:expressed_in="a"' in robot.sdf()
+
+
+def test_loose_xml_leaves_quoted_text_alone_and_a_real_fault_at_its_line(load):
+    assert load("<!-- -- --><link name='a=b c:d'/>").links == ("a=b c:d",)
+    with pytest.raises(InputError, match=r"m\.sdf:3: not valid XML"):
+        load("<!-- --\n-->\n<link name=a>")
+
+
+def test_xacro_is_recognised_without_its_namespace(load):
+    text = "<robot name='r'><xacro:property name='n' value='2'/><link name='l${n}'/></robot>"
+    assert load(text, "r.urdf").links == ("l2",)
+
+
+def test_negative_friction_means_no_slip(load):
+    model = load(friction("<mu>-1</mu><mu2>0.5</mu2>")).model()
+    assert (float(model.findtext(".//mu")), model.findtext(".//mu2")) == (1e6, "0.5")
+
+
+def test_a_value_outside_harmonics_range_is_brought_into_it(load):
+    robot = load(camera("<horizontal_fov>0.05</horizontal_fov>"))
+    assert robot.model().findtext(".//horizontal_fov") == "0.1"
+    assert "no <horizontal_fov> of 0.05; now 0.1" in str(robot.report)
+
+
+@pytest.mark.parametrize("pixels", ["B8G8R8", "R16G16B16"])
+def test_a_classic_pixel_format_becomes_rgb(load, pixels):
+    robot = load(camera(f"<image><format>{pixels}</format></image>"))
+    assert robot.model().findtext(".//format") == "R8G8B8"
+    assert pixels in str(robot.report)
+
+
+def test_a_shader_goes_with_its_normal_map(load):
+    shader = "<shader type='normal_map_tangent_space'><normal_map>n.png</normal_map></shader>"
+    robot = load(
+        f"<link name='a'><visual name='v'>{BALL}<material>{shader}</material></visual></link>"
+    )
+    assert "normal map is left out" in str(robot.report)
+
+
+def test_an_axis_of_no_length_gets_the_default(load):
+    robot = load(
+        "<link name='a'/><link name='b'/>" + hinge("j", "a", "b", "<axis><xyz>0 0 0</xyz></axis>")
+    )
+    assert robot.joints[0].axis == (0, 0, 1)
+    assert "taken as 0 0 1" in str(robot.report)
+
+
+@pytest.mark.parametrize("more", ["", "<link name='world'/>"])
+def test_a_joint_named_world_holds_a_link_to_the_world(load, more):
+    robot = load(f"{more}<link name='a'/>{hinge('world', 'world', 'a')}")
+    assert robot.is_fixed_to_world
+    assert [joint.name for joint in robot.movable_joints] == ["world_joint"]
+
+
+def test_a_link_named_world_keeps_its_shapes(load):
+    body = f"<link name='world'><visual name='v'>{BALL}</visual></link><link name='a'/>"
+    robot = load(body + hinge("j", "world", "a"))
+    assert (robot.root_link, robot.is_fixed_to_world) == ("world_link", False)
+
+
+def test_the_world_may_be_a_joints_child(load):
+    link = "<link name='a'><pose>3 0 0 0 0 0</pose></link>"
+    robot = load(link + hinge("j", "a", "world", "<pose>1 0 0 0 0 0</pose>"))
+    assert robot.is_fixed_to_world
+    # The world turns a quarter to the left of the link, so the link swings to the right.
+    swung = link_poses(robot.root_link, robot.joints, {"j": 1.57079633})["a"]
+    assert swung.position == pytest.approx((1, -2, 0), abs=1e-6)
+
+
+def test_the_urdfs_joints_win_over_those_that_only_gazebo_sees(load):
+    joints = "".join(
+        f"<joint name='{name}' type='continuous'><parent link='a'/><child link='{name}_tip'/>"
+        f"</joint><link name='{name}_tip'/>"
+        for name in ("left", "right")
+    )
+    linkage = "<link name='bar'/>" + hinge("left", "left_tip", "right_tip")
+    linkage += hinge("root", "bar", "a") + hinge("end", "bar", "left_tip")
+    blocks = f"<gazebo reference='bar'><gravity>0</gravity></gazebo><gazebo>{linkage}</gazebo>"
+    robot = load(f"<robot name='r'><link name='a'/>{joints}{blocks}</robot>", "r.urdf")
+    ends = {joint.name: (joint.parent, joint.child) for joint in robot.joints}
+    assert ends == {"left": ("a", "left_tip"), "right": ("a", "right_tip"), "root": ("a", "bar")}
+    assert robot.model().findtext("link[@name='bar']/gravity") == "0"
+    assert "the URDF has a joint 'left'; this one is left out" in str(robot.report)
+
+
+def test_fuels_ground_plane_needs_no_download(write):
+    plane = "<sdf version='1.7'><model name='ground'><link name='l'/></model></sdf>"
+    write("ground_plane/model.sdf", plane)
+    includes = "".join(
+        f"<include><uri>https://fuel.gazebosim.org/1.0/OpenRobotics/models/{name}</uri></include>"
+        for name in ("Ground Plane", "Table")
+    )
+    world = load_world(write("w.world", f"<world name='w'>{includes}</world>"))
+    world.check()
+    assert world.root.find("world/model").get("name") == "ground"
+    assert xml_text(world.root).count("https://") == 1
+
+
+def test_what_gazebo_would_refuse_is_named_at_the_users_line(write, capfd):
+    sensor = "<sensor name='s' type='imu'>\n<always_on>ja</always_on></sensor>"
+    blocks = f"<gazebo reference='a'>{sensor}</gazebo>"
+    robot = load_robot(write("r.urdf", f"<robot name='r'><link name='a'/>{blocks}</robot>"))
+    with pytest.raises(
+        InputError, match=r"r\.urdf:2: Gazebo refuses 'ja' as <always_on>: Invalid bool"
+    ):
+        robot.check()
+    assert not capfd.readouterr().err
+
+
+def test_what_gazebo_would_ignore_is_reported(write):
+    world = load_world(write("w.world", "<world name='w'><scene>\n<haze>1</haze></scene></world>"))
+    world.check()
+    assert "w.world:2: Harmonic knows no <haze> in <scene>" in str(world.report)
