@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container
 from copy import deepcopy
+from typing import cast
 
 from lxml import etree
 
@@ -71,6 +72,11 @@ def child(element: Element, tag: str) -> Element:
         name = f" {element.get('name')!r}" if element.get("name") else ""
         raise error_at(element, f"<{element.tag}>{name} needs a <{tag}>")
     return found
+
+
+def select(element: Element, xpath: str) -> list[Element]:
+    """Return the elements that an XPath expression finds."""
+    return cast(list[Element], element.xpath(xpath))
 
 
 def text_in(element: Element, path: str, default: str = "") -> str:

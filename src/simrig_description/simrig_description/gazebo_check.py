@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from lxml import etree
 
-from simrig_core.xml_reader import Element, parse_xml, xml_text
+from simrig_core.xml_reader import Element, parse_xml, place_of, xml_text
 from simrig_description.documents import SDF_VERSION
 from simrig_description.elements import error_at, text_in, unmarked_copy
 from simrig_description.report import Report
@@ -29,7 +29,7 @@ def check_with_gazebo(source: Element, report: Report) -> None:
     root.append(unmarked_copy(source))
     text = xml_text(root)
     pairs = zip(parse_xml(text, "converted")[0].iter(), source.iter(), strict=True)
-    on_line = {written.sourceline: original for written, original in pairs}
+    on_line = {place_of(written).line: original for written, original in pairs}
 
     config = sdformat14.ParserConfig()
     # As Gazebo does, which works out automatic inertias later.

@@ -8,6 +8,7 @@ from simrig_description.elements import (
     ensure,
     number_in,
     remove,
+    select,
     set_text,
     text_in,
     unused_name,
@@ -32,7 +33,7 @@ def mend_legacy(model: Element, report: Report) -> None:
     _free_the_name_world(model, report)
     for owner in model.iterchildren("link", "joint"):
         _mend_values(owner, report)
-    for xyz in model.xpath("joint[@type != 'fixed']/*[self::axis or self::axis2]/xyz"):
+    for xyz in select(model, "joint[@type != 'fixed']/*[self::axis or self::axis2]/xyz"):
         if not any(vector(text_in(xyz, ".", "0 0 1"), xyz)):
             report.warn(xyz, "the axis 0 0 0 has no direction; taken as 0 0 1")
             xyz.text = "0 0 1"
@@ -42,7 +43,7 @@ def _mend_values(owner: Element, report: Report) -> None:
     for path in _FRICTIONS:
         for friction in owner.iterfind(f"collision/surface/friction/{path}"):
             if number_in(friction, ".", 0) < 0:  # Classic's way to say that nothing slips.
-                set_text(friction.getparent(), friction.tag, _ENDLESS_FRICTION)
+                friction.text = str(_ENDLESS_FRICTION)
     for path, (least, most) in _RANGES.items():
         for setting in owner.iterfind(f".//{path}"):
             if next(setting.iterancestors("plugin"), None) is not None:
@@ -58,7 +59,7 @@ def _mend_values(owner: Element, report: Report) -> None:
 def _free_the_name_world(model: Element, report: Report) -> None:
     """Harmonic keeps the name for the world itself, and has it only as a joint's parent."""
     taken = {member.get("name", "") for member in model}
-    for member in model.xpath("(link | joint)[@name = 'world']"):
+    for member in select(model, "(link | joint)[@name = 'world']"):
         if member.tag == "link" and not member.xpath("visual | collision | sensor"):
             remove(member)
             continue
@@ -67,11 +68,11 @@ def _free_the_name_world(model: Element, report: Report) -> None:
             member, f"only the world may be named 'world'; this {member.tag} is now {name!r}"
         )
         if member.tag == "link":
-            for end in model.xpath(
-                "joint/*[self::parent or self::child][normalize-space() = 'world']"
+            for end in select(
+                model, "joint/*[self::parent or self::child][normalize-space() = 'world']"
             ):
                 end.text = name
-    for joint in model.xpath("joint[normalize-space(child) = 'world']"):
+    for joint in select(model, "joint[normalize-space(child) = 'world']"):
         _hang_from_world(joint, report)
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from simrig_core.errors import InputError
-from simrig_core.xml_reader import Element, add_element
+from simrig_core.xml_reader import Element
+from simrig_description.assets import resolve_files
 from simrig_description.documents import Document, Loading, read_document
 from simrig_description.elements import (
     FALLBACK_ATTRIBUTE,
@@ -15,7 +16,6 @@ from simrig_description.elements import (
     error_at,
     place,
     pose_of,
-    remove,
     remove_all,
     set_pose,
     set_text,
@@ -30,14 +30,11 @@ from simrig_description.uris import SEARCH_PATH_VARIABLES, is_remote
 
 MOST_INCLUDES = 2000
 DEEPEST_INCLUDE = 32
-STAND_IN_SIDE = 0.05
 FALLBACK_MODELS = {"model://Roboy_with_camera_simplified": "model://roboy"}
 
 _BASICS_ON_FUEL = re.compile(
     r"https://fuel\.[\w.]+/1\.0/OpenRobotics/models/(Sun|Ground Plane)/?", re.IGNORECASE
 )
-_MAPS = ("albedo", "normal", "roughness", "metalness", "emissive", "light", "environment")
-_FILE_TAGS = ("uri", "filename", "diffuse", "normal", *(f"{kind}_map" for kind in _MAPS))
 
 
 def convert(element: Element, document: Document, loading: Loading, chain: list[Path]) -> None:
@@ -144,30 +141,6 @@ def _place_by(model: Element, frame: str, asker: Element) -> None:
     pose = set_pose(model, pose_of(model) @ frame_pose(model, frame, asker).inverse())
     if base:
         pose.set("relative_to", base)
-
-
-def resolve_files(root: Element, loading: Loading) -> None:
-    """Make the path of each mesh and texture absolute, and stand in for those that are missing."""
-    for element in list(root.iter(*_FILE_TAGS)):
-        uri, owner = text_in(element, "."), element.getparent()
-        if owner is None or not uri or is_remote(uri) or uri == "__default__":
-            continue
-        is_color = element.tag in ("diffuse", "normal") and owner.tag != "texture"
-        if is_color or next(element.iterancestors("plugin"), None) is not None:
-            continue
-        path = loading.resolver.find(uri, Path(place(element).path))
-        if path and path.is_file():
-            element.text = str(path)
-        elif owner.tag == "mesh":
-            loading.report.warn(element, f"cannot find the mesh {uri!r}; a small box stands in")
-            owner.clear()
-            owner.tag = "box"
-            add_element(owner, "size", [STAND_IN_SIDE] * 3)
-        elif element.tag.endswith("_map") or owner.tag == "texture":
-            loading.report.warn(element, f"cannot find the texture {uri!r}; left out")
-            remove(owner if owner.tag == "texture" else element)
-        else:
-            raise error_at(element, f"cannot find {uri!r}")
 
 
 def _name_parts_apart(link: Element) -> None:

@@ -15,11 +15,9 @@ from simrig_description.elements import (
     pose_of,
     remove,
     remove_all,
-    set_pose,
     set_text,
     text_in,
     unused_name,
-    vector,
 )
 from simrig_description.wiring import Wiring
 
@@ -74,6 +72,7 @@ def _convert(sensor: Element, link: str, wiring: Wiring) -> None:
     plugin = ClassicPlugin(known[0]) if known else None
     if plugin:
         remove(plugin.element)
+        plugin.text("bodyName")  # It has placed the sensor, so the report must not call it unused.
     cameras, entries = len(wiring.cameras), len(wiring.bridge)
     if kind in CAMERA_TYPES:
         convert_camera(sensor, link, plugin, wiring)
@@ -167,12 +166,6 @@ def _convert_imu(sensor: Element, link: str, plugin: ClassicPlugin | None, wirin
         for axis in "xyz" if plugin else "":
             _set_noise(sensor, f"imu/{new}/{axis}", plugin.number("gaussianNoise") if plugin else 0)
     remove_all(sensor, "imu/noise")
-    if plugin:
-        xyz, rpy = (
-            vector(plugin.text(key, f"{key}s", default="0 0 0"), plugin.element)
-            for key in ("xyzOffset", "rpyOffset")
-        )
-        set_pose(sensor, pose_of(sensor) @ Transform.from_xyz_rpy(xyz, rpy))
     topic, frame = _publish(sensor, link, plugin, wiring, "imu")
     wiring.to_ros(topic, topic, "sensor_msgs/Imu", "IMU", frame)
 

@@ -172,14 +172,27 @@ def _groups(model: Element) -> list[list[str]]:
     names, joints = list(by_name(model, "link")), model.findall("joint")
     group_of, _ = connect(model, joints)
     children = {_ends(joint)[1] for joint in joints}
+    below = defaultdict(list)
+    for parent, outer in map(_ends, joints):
+        below[parent].append(outer)
     order = {name: index for index, name in enumerate(names)}
     first = model.get("canonical_link") or names[0]
     groups = list({id(group_of[name]): group_of[name] for name in (first, *names)}.values())
     for group in groups:
-        tops = sum(name not in children for name in group)
-        goes_by_order = tops > 1 or URDF_ATTRIBUTE in model.attrib
-        group.sort(key=lambda name: (not goes_by_order and name in children, order.get(name, -1)))
+        # Where joints point both ways, the root is the link from which most of them lead away.
+        tops = [
+            name for name in group if name not in children and URDF_ATTRIBUTE not in model.attrib
+        ]
+        reach = {top: _count_from(top, below) for top in tops}
+        group.sort(key=lambda name: (-reach.get(name, 0), order.get(name, -1)))
     return groups
+
+
+def _count_from(top: str, below: dict[str, list[str]]) -> int:
+    reached = [top]
+    for name in reached:
+        reached += below[name]
+    return len(reached)
 
 
 def _anchor(model: Element) -> str | None:

@@ -9,6 +9,7 @@ from simrig_description.elements import (
     mark_like,
     remove,
     remove_all,
+    select,
     set_text,
     switch_in,
     text_in,
@@ -79,8 +80,8 @@ def apply_extensions(robot: Element, model: Element, report: Report) -> None:
 def _add_members(robot: Element, model: Element, report: Report) -> None:
     """Add the links and joints that only Gazebo sees, to which other blocks may refer."""
     taken = {(member.tag, member.get("name")) for member in model}
-    for member in robot.xpath(
-        "gazebo[not(normalize-space(@reference))]/*[self::link or self::joint]"
+    for member in select(
+        robot, "gazebo[not(normalize-space(@reference))]/*[self::link or self::joint]"
     ):
         if (member.tag, member.get("name")) in taken:
             report.warn(

@@ -181,6 +181,12 @@ def test_the_users_own_roboy_wins_over_ours(write):
     assert (resident.name, resident.is_stand_in) == ("mine", False)
 
 
+def test_an_imu_of_the_scenery_is_bridged_in_its_links_frame(write):
+    post = f"<model name='post'><static>1</static><link name='l'>{sensor('imu')}</link></model>"
+    (entry,) = load_world(write("w.world", f"<world>{post}</world>")).scenery.bridge
+    assert (entry.ros_topic, entry.frame_id) == ("/post/eye", "l")
+
+
 def test_cameras_of_the_scenery_get_topics_and_frames_of_their_own(write):
     eye = sensor("camera", CAMERA + plugin("gazebo_ros_camera", "<frameName>f</frameName>"))
     posts = "".join(

@@ -158,3 +158,39 @@ def test_what_gazebo_would_ignore_is_reported(write):
     world = load_world(write("w.world", "<world name='w'><scene>\n<haze>1</haze></scene></world>"))
     world.check()
     assert "w.world:2: Harmonic knows no <haze> in <scene>" in str(world.report)
+
+
+def test_of_two_tops_the_one_with_more_below_it_is_the_root(load):
+    links = "".join(f"<link name='{name}'/>" for name in ("head", "neck", "hip", "leg"))
+    joints = (
+        hinge("nod", "head", "neck") + hinge("spine", "hip", "neck") + hinge("groin", "hip", "leg")
+    )
+    assert load(links + joints).root_link == "hip"
+
+
+def test_a_links_collision_shapes_stand_in_for_its_missing_meshes(load):
+    gone = "<geometry><mesh><uri>gone.dae</uri></mesh></geometry>"
+    red = "<material><diffuse>1 0 0 1</diffuse></material>"
+    parts = f"<visual name='v'><pose>5 0 0 0 0 0</pose>{gone}{red}</visual>"
+    parts += f"<visual name='w'>{gone}</visual><collision name='d'>{gone}</collision>"
+    parts += f"<collision name='c'><pose>0 0 1 0 0 0</pose>{BALL}</collision>"
+    robot = load(f"<link name='a'>{parts}</link>")
+    (visual,) = robot.model().iterfind("link/visual")
+    found = [visual.findtext(path) for path in ("pose", ".//radius", ".//diffuse")]
+    assert found == ["0 0 1 0 0 0", "1", "1 0 0 1"]
+    assert "'gone.dae'; the link's collision shapes stand in" in str(robot.report)
+
+
+def test_a_projector_with_no_pattern_is_left_out(load):
+    robot = load("<link name='a'><projector name='p'><texture>a.png</texture></projector></link>")
+    assert robot.model().find(".//projector") is None
+    assert "'a.png'; its projector is left out" in str(robot.report)
+
+
+def test_an_imu_plugins_offset_does_not_turn_the_sensor_as_it_did_not_in_classic(load):
+    settings = "<bodyName>a</bodyName><rpyOffset>0 -180 0</rpyOffset>"
+    robot = load(
+        f"<link name='a'/><plugin name='p' filename='libgazebo_ros_imu.so'>{settings}</plugin>"
+    )
+    assert robot.model().find(".//sensor/pose") is None
+    assert "not used: rpyOffset\n" in str(robot.report)
