@@ -105,7 +105,10 @@ function add3dViews(
     recentre.hidden = !isObserving.value;
   };
   shown.watch(update);
+  let wasOverview = false;
   toolbox.active.watch((tool) => {
+    if (tool.needsOverview || wasOverview) observer.recentre(tool.needsOverview);
+    wasOverview = Boolean(tool.needsOverview);
     if (!tool.worksAnywhere) shown.value = observer;
     update();
   });

@@ -60,6 +60,7 @@ export interface Verdict {
 /** Each message type that the viewer subscribes to. */
 export interface Messages {
   "rosgraph_msgs/msg/Clock": { clock: Time };
+  "sensor_msgs/msg/CameraInfo": { height: number; k: number[] };
   "sensor_msgs/msg/CompressedImage": { data: Uint8Array<ArrayBuffer> };
   "sensor_msgs/msg/Image": Image;
   "sensor_msgs/msg/JointState": { name: string[]; position: ArrayLike<number | null> };

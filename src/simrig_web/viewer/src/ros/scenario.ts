@@ -1,4 +1,4 @@
-/** What a run offers, as it says on `/sim/scenario`. docs/viewer.md describes each key. */
+/** What a run offers, as it says on `/sim/scenario`. */
 
 export const FIXED_FRAME = "world";
 
@@ -24,6 +24,7 @@ export interface CameraOffer {
   name: string;
   image_topic: string;
   compressed_topic?: string;
+  info_topic: string;
   frame: string;
 }
 

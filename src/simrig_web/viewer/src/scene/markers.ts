@@ -2,6 +2,7 @@ import { Box3, Group, Mesh, type Object3D, type Raycaster, type Vector3 } from "
 import type { Frames } from "../ros/frames";
 import type { Marker } from "../ros/messages";
 import { Signal } from "../signal";
+import { isGround } from "./ground";
 import { loadMesh } from "./meshes";
 import { discard, MarkerType, shapeOf, surface } from "./shapes";
 
@@ -24,7 +25,7 @@ export interface Hit extends Link {
 export class Markers {
   readonly changed = new Signal();
   readonly failed = new Signal<string>();
-  private readonly drawn = new Map<string, { link: Link; visual: Group }>();
+  private readonly drawn = new Map<string, { link: Link; visual: Group; isGround: boolean }>();
   private loading = 0;
 
   constructor(private readonly frames: Frames) {}
@@ -45,7 +46,8 @@ export class Markers {
       visual.position.copy(marker.pose.position);
       visual.quaternion.set(x, y, z, w).normalize();
       this.frames.get(marker.header.frame_id).add(visual);
-      this.drawn.set(key, { link: { model: marker.ns, name: marker.text }, visual });
+      const link = { model: marker.ns, name: marker.text };
+      this.drawn.set(key, { link, visual, isGround: isGround(marker.scale) });
       const shape = shapeOf(marker);
       if (shape) visual.add(shape);
       if (marker.type === MarkerType.MESH_RESOURCE) void this.addMesh(visual, marker, meshes);
@@ -77,6 +79,14 @@ export class Markers {
   boundsOf(model: string): Box3 {
     this.frames.root.updateMatrixWorld();
     return this.visualsOf({ model }).reduce((box, each) => box.expandByObject(each), new Box3());
+  }
+
+  /** Return the box round all that stands on the ground, in the world. */
+  boundsOfAll(): Box3 {
+    this.frames.root.updateMatrixWorld();
+    return [...this.drawn.values()]
+      .filter((each) => !each.isGround && this.frames.isPlaced(each.visual))
+      .reduce((box, { visual }) => box.expandByObject(visual), new Box3());
   }
 
   /** Return the nearest link on a ray. */
@@ -113,7 +123,8 @@ export class Markers {
     try {
       visual.add(dressed((await mesh).clone(), marker));
     } catch (error) {
-      this.failed.emit(`${uri} is not drawn: ${error instanceof Error ? error.message : error}`);
+      const name = decodeURIComponent(uri.slice(uri.lastIndexOf("/") + 1));
+      this.failed.emit(`${name} is not drawn: ${error instanceof Error ? error.message : error}`);
     }
     this.loading--;
     this.changed.emit();

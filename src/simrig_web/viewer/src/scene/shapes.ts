@@ -12,15 +12,14 @@ import {
   InstancedMesh,
   Matrix4,
   Mesh,
+  MeshBasicMaterial,
   MeshPhongMaterial,
   type Object3D,
+  Quaternion,
   SphereGeometry,
   Vector3,
   type Vector3Like,
 } from "three";
-import { LineMaterial } from "three/addons/lines/LineMaterial.js";
-import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
-import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
 import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Colour, Marker } from "../ros/messages";
 import { isGround, paintAsGround } from "./ground";
@@ -43,8 +42,9 @@ const SIDES = 40;
 const SPHERE = new SphereGeometry(0.5, SIDES, SIDES / 2).rotateX(Math.PI / 2);
 const CYLINDER = new CylinderGeometry(0.5, 0.5, 1, SIDES).rotateX(Math.PI / 2);
 const WIDE_CYLINDER = new CylinderGeometry(0.5, 0.5, 1, 3 * SIDES).rotateX(Math.PI / 2);
+const ROD = new CylinderGeometry(0.5, 0.5, 1, 6, 1, true).rotateX(Math.PI / 2).translate(0, 0, 0.5);
 const CONE = new ConeGeometry(0.5, 1, 24).rotateX(Math.PI / 2);
-const SHARED = new Set<BufferGeometry>([CUBE, SPHERE, CYLINDER, WIDE_CYLINDER, CONE]);
+const SHARED = new Set<BufferGeometry>([CUBE, SPHERE, CYLINDER, WIDE_CYLINDER, ROD, CONE]);
 const UP = new Vector3(0, 0, 1);
 
 export function surface({ r, g, b, a }: Colour): MeshPhongMaterial {
@@ -89,15 +89,17 @@ export function stripToPairs<T>(points: T[]): T[] {
 
 /** Return a line, `width` metres wide, between each pair of points. */
 export function lines(ends: Vector3Like[], { r, g, b, a }: Colour, width: number): Object3D {
-  if (ends.length < 2) return new Group();
-  const material = new LineMaterial({
-    color: new Color(r, g, b),
-    linewidth: width,
-    worldUnits: true,
-    opacity: a,
-    transparent: a < 1,
-  });
-  return new LineSegments2(new LineSegmentsGeometry().setPositions(flat(ends)), material);
+  // As rods, since three.js's wide lines vanish when one end is behind the camera.
+  const paint = new MeshBasicMaterial({ color: new Color(r, g, b), opacity: a, transparent: a < 1 });
+  const rods = new InstancedMesh(ROD, paint, Math.floor(ends.length / 2));
+  for (let index = 0; index < rods.count; index++) {
+    const from = new Vector3().copy(ends[2 * index]!);
+    const way = new Vector3().subVectors(ends[2 * index + 1]!, from);
+    const size = new Vector3(width, width, way.length());
+    const turn = new Quaternion().setFromUnitVectors(UP, way.normalize());
+    rods.setMatrixAt(index, new Matrix4().compose(from, turn, size));
+  }
+  return rods;
 }
 
 /** Return an arrow whose shaft is `width` metres thick. */
@@ -120,6 +122,7 @@ export function discard(object: Object3D): void {
   object.removeFromParent();
   object.traverse((each) => {
     if (!(each instanceof Mesh)) return;
+    if (each instanceof InstancedMesh) each.dispose();
     if (!SHARED.has(each.geometry)) each.geometry.dispose();
     for (const material of [each.material].flat()) {
       material.map?.dispose();

@@ -15,8 +15,7 @@ import { Sky } from "./sky";
 const TOWARDS_SUN = new Vector3(0.55, -0.3, 0.85).normalize();
 const SHADOW_PIXELS = 2048;
 
-/** Without a GPU, drawing takes the cores that Gazebo needs. */
-const SOFTWARE_GAP_MS = 120;
+const LONGEST_REST_MS = 500;
 
 /** The 3D canvas with its sky and light. It draws only after `invalidate`. */
 export class Stage {
@@ -29,15 +28,13 @@ export class Stage {
   private readonly sun = new DirectionalLight(0xfff4e4, 2.1);
   private readonly sky: Sky;
   private readonly fog: Fog;
-  private readonly leastGap: number;
-  private isScheduled = false;
-  private drawnAt = -Infinity;
+  private readonly isSoftware = isSoftwareRenderer(this.renderer);
+  private isStale = false;
+  private isDrawing = false;
 
   /** Throws if the browser has no WebGL. */
   constructor(world: Object3D, background?: string) {
-    const isSoftware = isSoftwareRenderer(this.renderer);
-    this.leastGap = isSoftware ? SOFTWARE_GAP_MS : 0;
-    this.renderer.setPixelRatio(isSoftware ? 1 : Math.min(devicePixelRatio, 2));
+    this.renderer.setPixelRatio(this.isSoftware ? 1 : Math.min(devicePixelRatio, 2));
     this.renderer.toneMapping = NeutralToneMapping;
     this.renderer.shadowMap.enabled = true;
     this.camera.up.set(0, 0, 1);
@@ -60,12 +57,10 @@ export class Stage {
 
   /** Ask for a new picture. */
   invalidate(): void {
-    if (this.isScheduled) return;
-    this.isScheduled = true;
-    const schedule = () => requestAnimationFrame(() => this.draw());
-    const wait = this.drawnAt + this.leastGap - performance.now();
-    if (wait > 0) setTimeout(schedule, wait);
-    else schedule();
+    this.isStale = true;
+    if (this.isDrawing) return;
+    this.isDrawing = true;
+    void this.drawWhileStale().finally(() => (this.isDrawing = false));
   }
 
   /** Spend depth and shadow detail on what lies within `reach` metres of a point. */
@@ -89,25 +84,48 @@ export class Stage {
     shadow.normalBias = 2.5 * pixel;
   }
 
+  private async drawWhileStale(): Promise<void> {
+    while (this.isStale) {
+      await new Promise(requestAnimationFrame);
+      const began = performance.now();
+      this.draw();
+      this.isStale = false;
+      // Without a GPU, drawing takes the cores that Gazebo needs: rest for as long as it took.
+      if (this.isSoftware) {
+        await finished(this.renderer.getContext() as WebGL2RenderingContext);
+        await sleep(Math.min(performance.now() - began, LONGEST_REST_MS));
+      }
+    }
+  }
+
   private draw(): void {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    if (width && height) {
-      const ratio = this.renderer.getPixelRatio();
-      const isSized =
-        this.canvas.width === Math.floor(width * ratio) &&
-        this.canvas.height === Math.floor(height * ratio);
-      if (!isSized) this.renderer.setSize(width, height, false);
-      this.camera.aspect = width / height;
-      this.beforeDraw.emit();
-      this.camera.updateProjectionMatrix();
-      this.sky.position.copy(this.camera.position);
-      this.sky.scale.setScalar(0.9 * this.camera.far);
-      this.renderer.render(this.scene, this.camera);
-      this.drawnAt = performance.now();
-      this.drawn.emit();
-    }
-    this.isScheduled = false;
+    if (!width || !height) return;
+    const ratio = this.renderer.getPixelRatio();
+    const isSized =
+      this.canvas.width === Math.floor(width * ratio) &&
+      this.canvas.height === Math.floor(height * ratio);
+    if (!isSized) this.renderer.setSize(width, height, false);
+    this.camera.aspect = width / height;
+    this.beforeDraw.emit();
+    this.camera.updateProjectionMatrix();
+    this.sky.position.copy(this.camera.position);
+    this.sky.scale.setScalar(0.9 * this.camera.far);
+    this.renderer.render(this.scene, this.camera);
+    this.drawn.emit();
   }
+}
+
+function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** Wait until all that was asked of WebGL is drawn. `render` returns long before that. */
+async function finished(gl: WebGL2RenderingContext): Promise<void> {
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  gl.flush();
+  while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await sleep(10);
+  gl.deleteSync(fence);
 }
 
 function isSoftwareRenderer(renderer: WebGLRenderer): boolean {

@@ -20,6 +20,7 @@ export class DrawPath implements Tool {
   readonly label = "Draw path";
   readonly icon = "path";
   readonly hint = "Drag on the ground to draw a path, or click to add a point";
+  readonly needsOverview = true;
   readonly card: HTMLElement;
   private readonly verdict = html("div", { class: "verdict", role: "status" });
   private readonly line = new Overlay(this.bench.stage);
@@ -84,7 +85,7 @@ export class DrawPath implements Tool {
     const curve = posesThrough(points).map(({ position }) => position);
     const [start] = points;
     const ends = curve.length || !start ? curve : [start, start.clone().setZ(0.2)];
-    this.line.show(lines(stripToPairs(ends), AMBER, 0.04));
+    this.line.show(lines(stripToPairs(ends), AMBER, 0.06));
   }
 
   private async check(poses: Pose[]): Promise<void> {
@@ -106,19 +107,20 @@ export class DrawPath implements Tool {
   }
 
   private show({ outcome, message, clearance, distance, body, obstacle }: Verdict): void {
-    this.say(outcome, outcome, message);
     const rows = facts({
       Clearance: outcome === "free" && clearance >= 0 ? `${clearance.toFixed(3)} m` : undefined,
       After: body && `${distance.toFixed(2)} m`,
       Body: body,
       Obstacle: obstacle,
     });
+    const isAllSaid = rows.length > 0 && ["free", "collision"].includes(outcome);
+    this.say(outcome, outcome, isAllSaid ? "" : message.replace(`${outcome}: `, ""));
     this.verdict.append(html("dl", {}, ...rows));
   }
 
   private say(outcome: string, title: string, text: string): void {
     this.verdict.dataset.outcome = outcome;
-    this.verdict.replaceChildren(html("h2", {}, title), html("p", {}, text));
+    this.verdict.replaceChildren(html("h2", {}, title), text && html("p", {}, text));
   }
 }
 

@@ -21,6 +21,8 @@ export interface Tool {
   readonly card: HTMLElement;
   /** Whether it needs no pointer, and so works in every view. */
   readonly worksAnywhere?: boolean;
+  /** Whether the camera should rise to show the whole scene. */
+  readonly needsOverview?: boolean;
   activate?(): void;
   deactivate?(): void;
   /** Return whether a press here would do something. */

@@ -1,10 +1,11 @@
-import { Euler, MathUtils, Quaternion, Vector3 } from "three";
+import { Euler, MathUtils, type Object3D, Quaternion, Vector3 } from "three";
 import type { Robot } from "../ros/robot";
 import type { Stage } from "../scene/stage";
 import type { Simulation } from "../simulation";
 import { eyeOf, headTurner, onLook } from "./head";
 import type { View } from "./view";
 
+/** Degrees from top to bottom, for a robot with no camera. */
 const FIELD_OF_VIEW = 70;
 const REACH = 4;
 const MOST_PITCH = 1.5;
@@ -23,6 +24,7 @@ export class FirstPerson implements View {
   private readonly gaze = new Euler(0, 0, 0, "ZYX");
   /** The viewpoint of a robot with no camera, in the frame that carries it. */
   private perch: Vector3 | null = null;
+  private readonly fieldsOfView = new Map<Object3D | undefined, number>();
 
   constructor(
     private readonly simulation: Simulation,
@@ -57,6 +59,22 @@ export class FirstPerson implements View {
     this.stage.invalidate();
   }
 
+  /** Ask only when it is needed, and once: Gazebo renders for as long as anybody listens. */
+  private fieldOfView(eye: Object3D | undefined): number {
+    const { scenario, frames, bridge } = this.simulation;
+    const camera = scenario.cameras.find(({ frame }) => frames.get(frame) === eye);
+    if (camera && !this.fieldsOfView.has(eye)) {
+      this.fieldsOfView.set(eye, FIELD_OF_VIEW);
+      const type = "sensor_msgs/msg/CameraInfo";
+      const stop = bridge.subscribe(camera.info_topic, type, ({ height, k: [, , , , fy] }) => {
+        stop();
+        if (fy) this.fieldsOfView.set(eye, MathUtils.radToDeg(2 * Math.atan(height / 2 / fy)));
+        this.stage.invalidate();
+      });
+    }
+    return this.fieldsOfView.get(eye) ?? FIELD_OF_VIEW;
+  }
+
   private turnGaze(left: number, up: number): void {
     this.gaze.z += left;
     this.gaze.y = MathUtils.clamp(this.gaze.y - up, -MOST_PITCH, MOST_PITCH);
@@ -81,7 +99,7 @@ export class FirstPerson implements View {
       if (this.perch) carrier.localToWorld(camera.position.copy(this.perch));
     }
     camera.quaternion.multiply(new Quaternion().setFromEuler(this.gaze)).multiply(BODY_FROM_CAMERA);
-    camera.fov = FIELD_OF_VIEW;
+    camera.fov = this.fieldOfView(eye);
     const ahead = camera.getWorldDirection(new Vector3()).multiplyScalar(REACH / 2);
     this.stage.focus(ahead.add(camera.position), REACH);
   }

@@ -8,6 +8,11 @@ const FIELD_OF_VIEW = 42;
 /** Where the camera stands, in the robot's frame: before a puppet, and behind what is driven. */
 const IN_FRONT = new Vector3(0.82, -0.52, 0.24).normalize();
 const BEHIND = new Vector3(-0.72, -0.56, 0.42).normalize();
+/** In the world: x runs to the right, and y up the screen. */
+const ABOVE = new Vector3(0, -0.3, 1).normalize();
+/** Metres of ground, from the top of the screen to the bottom. */
+const LEAST_OVERVIEW = 8;
+const TANGENT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 
 /** The 3D scene from a camera that orbits, and travels with a robot that is driven. */
 export class Observer implements View {
@@ -17,6 +22,7 @@ export class Observer implements View {
   private readonly eye = this.stage.camera.clone();
   private readonly orbit = new OrbitControls(this.eye, this.stage.canvas);
   private isAimed = false;
+  private isOverview = false;
   private followedAt: Vector3 | null = null;
 
   constructor(
@@ -44,16 +50,17 @@ export class Observer implements View {
     this.orbit.enabled = false;
   }
 
-  /** Aim at the chosen robot, as soon as all of it is there. */
-  recentre(): void {
+  /** Aim at the chosen robot, or down at the whole scene, as soon as all of it is there. */
+  recentre(isOverview = false): void {
+    this.isOverview = isOverview;
     this.isAimed = false;
     this.followedAt = null;
     this.stage.invalidate();
   }
 
   private placeCamera(): void {
-    if (!this.isAimed) this.isAimed = this.aim();
-    if (this.isAimed) this.follow();
+    if (!this.isAimed) this.isAimed = this.isOverview ? this.aimAtAll() : this.aimAtRobot();
+    if (this.isAimed && !this.isOverview) this.follow();
     const { camera } = this.stage;
     camera.fov = FIELD_OF_VIEW;
     camera.position.copy(this.eye.position);
@@ -62,7 +69,7 @@ export class Observer implements View {
   }
 
   /** Return whether the aim is final: parts of the robot may still be on their way. */
-  private aim(): boolean {
+  private aimAtRobot(): boolean {
     const { chosenRobot, frames, markers } = this.simulation;
     const robot = chosenRobot.value;
     if (!robot || !frames.isPlaced(robot.rootFrame)) return false;
@@ -73,10 +80,22 @@ export class Observer implements View {
     const ahead = new Vector3().setFromMatrixColumn(robot.rootFrame.matrixWorld, 0);
     const direction = (isDriven ? BEHIND : IN_FRONT).clone();
     direction.applyAxisAngle(this.eye.up, Math.atan2(ahead.y, ahead.x));
-    const tangent = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
-    const distance = radius / tangent / Math.min(1, 1.3 * this.stage.camera.aspect);
-    this.orbit.target.copy(center);
-    this.eye.position.copy(center).addScaledVector(direction, distance * (isDriven ? 2.3 : 1.4));
+    const distance = radius / TANGENT / Math.min(1, 1.3 * this.stage.camera.aspect);
+    return this.lookAt(center, direction.multiplyScalar(distance * (isDriven ? 2.3 : 1.4)));
+  }
+
+  private aimAtAll(): boolean {
+    const bounds = this.simulation.markers.boundsOfAll();
+    if (bounds.isEmpty()) return false;
+    const { x, y } = bounds.getSize(new Vector3());
+    const height = Math.max(LEAST_OVERVIEW, y, x / this.stage.camera.aspect);
+    const offset = ABOVE.clone().multiplyScalar((0.75 * height) / TANGENT);
+    return this.lookAt(bounds.getCenter(new Vector3()).setZ(0), offset);
+  }
+
+  private lookAt(target: Vector3, offset: Vector3): boolean {
+    this.orbit.target.copy(target);
+    this.eye.position.addVectors(target, offset);
     this.orbit.update();
     return this.simulation.isComplete;
   }
