@@ -102,7 +102,7 @@ def build(root: Path, workspace: Path) -> int:
         return 0
 
     print(f"simrig: building {', '.join(sorted(stale))}", flush=True)
-    command = [
+    command: list[str | Path] = [
         *("colcon", "--log-base", workspace / "log", "build"),
         *("--build-base", workspace / "build", "--install-base", workspace / "install"),
         *("--packages-select", *stale),

@@ -14,30 +14,42 @@ FEATURES = ("puppet", "dance", "camera", "composer", "marine", "footprint", "wal
 LAYERS = (("core",), ("description", "ros"), ("systems",), ("gazebo",), FEATURES, ("bringup",))
 LAYER_OF = {f"simrig_{name}": level for level, names in enumerate(LAYERS) for name in names}
 
-ROSDEP_KEYS = {
+FOLDERS = {name: ROOT / "src" / name for name in LAYER_OF} | {"simrig_tests": ROOT / "tests"}
+
+ODD_KEYS = {
     "PIL": "python3-pil",
-    "collada": "python3-collada",
     "cv2": "python3-opencv",
+    "google": "python3-protobuf",
     "trimesh": "python3-trimesh-pip",
-    **{
-        name: f"python3-{name}"
-        for name in "cbor2 lxml matplotlib numba numpy orjson scipy shapely websockets yaml".split()
-    },
 }
-WITHOUT_A_KEY = {"gz", "google", "sdformat14", "pybase64"}
-"""Gazebo's own packages bring the first three, and the last is optional."""
+WITHOUT_A_KEY = {"gz", "sdformat14", "playwright", "pybase64", "roslibpy"}
+"""Gazebo's own packages bring the first two, and env/ubuntu-requirements.txt the rest."""
 
 
-def imports_of(package):
-    """Return the top-level names that a package's modules import."""
+def imports_in(files):
+    """Return the top-level names that these files import, other than the standard library's."""
     names = set()
-    for file in (ROOT / "src" / package / package).rglob("*.py"):
+    for file in files:
         for node in ast.walk(ast.parse(file.read_text())):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
                 names.add(node.module)
-    return {name.partition(".")[0] for name in names} - sys.stdlib_module_names - {package}
+    return {name.partition(".")[0] for name in names} - sys.stdlib_module_names
+
+
+def imports_of(package):
+    return imports_in((FOLDERS[package] / package).rglob("*.py")) - {package}
+
+
+def undeclared(names, package, *tags):
+    manifest = read_xml(FOLDERS[package] / "package.xml")
+    keys = {element.text for element in manifest.iter("name", "depend", "exec_depend", *tags)}
+    return {
+        name
+        for name in names - WITHOUT_A_KEY
+        if not keys & {name, ODD_KEYS.get(name, f"python3-{name}")}
+    }
 
 
 def loaded_by(*modules):
@@ -57,12 +69,11 @@ def test_a_package_imports_only_from_the_layers_below(package):
     assert not {name for name in ours if LAYER_OF[name] >= LAYER_OF[package]}
 
 
-@pytest.mark.parametrize("package", LAYER_OF)
+@pytest.mark.parametrize("package", FOLDERS)
 def test_package_xml_names_all_that_is_imported(package):
-    manifest = read_xml(ROOT / "src" / package / "package.xml")
-    declared = {element.text for element in manifest.iter("depend", "exec_depend")}
-    needed = {ROSDEP_KEYS.get(name, name) for name in imports_of(package) - WITHOUT_A_KEY}
-    assert not needed - declared
+    assert not undeclared(imports_of(package), package)
+    tests = [*FOLDERS[package].glob("test/*.py"), *FOLDERS[package].glob("test_*.py")]
+    assert not undeclared(imports_in(tests), package, "test_depend")
 
 
 def test_one_module_imports_gz_transport():

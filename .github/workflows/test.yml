@@ -45,7 +45,7 @@ jobs:
       - name: Install the dependencies
         run: |
           rosdep update --rosdistro jazzy
-          rosdep install --yes --ignore-src --rosdistro jazzy --from-paths src tests
+          rosdep install --yes --ignore-src --rosdistro jazzy --from-paths src tests --skip-keys python3-numba
           pip install --requirement env/ubuntu-requirements.txt
           playwright install-deps chromium
 

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Mapping
 
 from sensor_msgs.msg import JointState
-from simrig_description.kinematics import Joint, urdf_tree
 from std_msgs.msg import String
 
 from simrig_core.errors import Faults, InputError, SimrigError, unknown_choice
@@ -14,6 +13,7 @@ from simrig_core.names import ros_name
 from simrig_core.values import parse_angle, parse_number
 from simrig_core.waiting import WaitTimeoutError, wait_until
 from simrig_core.xml_reader import parse_xml
+from simrig_description.kinematics import Joint, urdf_tree
 from simrig_puppet.commands import index_by_name
 from simrig_ros import qos
 from simrig_ros.client import Client
