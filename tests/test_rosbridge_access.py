@@ -3,6 +3,7 @@
 import socket
 from urllib.parse import quote
 
+import psutil
 import pytest
 from std_msgs.msg import String
 from visualization_msgs.msg import Marker, MarkerArray
@@ -13,8 +14,9 @@ from simrig_bringup.scenario import load_scenario
 from simrig_core.errors import InputError, SimrigError
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
+from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.rosbridge import Server, WebClient, http_get
-from simrig_tests.run import free_port
+from simrig_tests.run import Program, free_port
 
 TOKEN = "correct-horse"
 
@@ -103,13 +105,13 @@ def test_what_is_not_http_gets_an_error(server):
 def test_only_the_current_scenes_files_are_served(server, tmp_path):
     contents = {
         "a tree.obj": "mtllib a tree.mtl\n" + "v 0 0 0\n" * 300_000,
-        "a tree.mtl": "map_Kd -s 1 1 1 bark.png\nmap_Ks notes.txt\n",
+        "a tree.mtl": "\ufeffmap_Kd -s 1 1 1 bark.png\rmap_Ks notes.txt\r",
         "bark.png": "bark",
         "other.stl": "other",
         "notes.txt": "notes",
     }
     for name, text in contents.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_bytes(text.encode())
     publisher = server.ros.node.create_publisher(MarkerArray, "/scene", qos.LATCHED)
 
     def show(*names):
@@ -195,7 +197,24 @@ def test_a_busy_port_is_named_before_anything_starts(server, tmp_path):
 
 def test_the_stock_server_is_bound_to_the_address_too(tmp_path):
     if not find_program("rosbridge_server", "rosbridge_websocket"):
+        with pytest.raises(InputError, match="ros-jazzy-rosbridge-server"):
+            plan(tmp_path, rosbridge="stock")
         pytest.skip("the stock rosbridge_server cannot be installed here")
     (stock,) = (p for p in plan(tmp_path, rosbridge="stock").processes if "rosbridge" in p.name)
-    with open(stock.command[stock.command.index("--params-file") + 1]) as parameters:
-        assert '"address": "127.0.0.1"' in parameters.read()
+    with private_graph() as (_, env), Program(*stock.command, env=env) as program:
+        sockets = psutil.Process(program.process.pid).net_connections
+        listening = wait_until(lambda: sockets("tcp"), "the stock server's port")
+        assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected"),
+    [({"address": "0.0.0.0"}, "Add token:=SECRET"), ({"dead_after": 0}, "dead_after must")],
+)
+def test_the_node_checks_its_parameters_when_it_runs_alone(parameters, expected):
+    with (
+        private_graph() as (_, env),
+        node_program("simrig_web", "server", env, port=free_port(), **parameters) as program,
+    ):
+        assert program.wait() == 2
+        assert expected in program.output

@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 import math
+import random
 import struct
 import time
 
@@ -353,6 +354,44 @@ def test_a_bad_request_gets_an_error_with_its_id(web, op, fields, expected):
     (status,) = web.settle()
     assert (status["op"], status["level"], status["id"]) == ("status", "error", 7)
     assert expected in status["msg"]
+
+
+def test_no_sequence_of_nearly_right_requests_breaks_the_server(server, web, name):
+    chance = random.Random(5)
+    names = [name, name.lstrip("/"), f"{name}_2"]
+    fitting = {
+        "id": ["a", "b", 1],
+        "topic": names,
+        "service": [*names, "/rosapi/message_details", "/rosapi/get_param", "/rosapi/topic_type"],
+        "type": [INT, "std_msgs/Int32", "std_msgs/String", "std_srvs/Trigger", "std_srvs/SetBool"],
+        "msg": [{}, {"data": 1}, {"data": "one"}],
+        "args": [None, {}, [INT], {"data": True}],
+        "values": [{"success": True}],
+        "compression": ["none", "cbor", "cbor-raw"],
+        "latch": [False, True],
+        "result": [False, True],
+        "data": ["{", "}"],
+        "level": ["info", "warning", "error"],
+        **{key: [0, 1, 2] for key in ("throttle_rate", "queue_length", "queue_size")},
+        **{key: [0, 1, 2] for key in ("num", "total")},
+    }
+    misfits = [None, True, -1, 0.5, 1e300, 2**70, math.nan, "", "/", "\0", "\ud800", [[]], {"": 1}]
+    ops = ["publish", "call_service", "service_response", "fragment", "set_level"]
+    for undone in ("subscribe", "advertise", "advertise_service"):
+        ops += [undone, f"un{undone}"]
+    replies = []
+    for _ in range(40):
+        with WebClient(server.port) as erratic:
+            for _ in range(40):
+                fields = {
+                    key: chance.choice(values if chance.random() < 0.9 else misfits)
+                    for key, values in fitting.items()
+                }
+                erratic.send(chance.choice(ops), timeout=0.05, **fields)
+            replies += erratic.settle()
+    assert {"status", "service_response"} <= {reply["op"] for reply in replies}
+    assert [reply for reply in replies if "internal error" in str(reply)] == []
+    assert web.settle() == []
 
 
 def test_only_errors_are_reported_unless_the_client_asks(web):

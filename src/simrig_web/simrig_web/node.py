@@ -10,6 +10,7 @@ from typing import Any
 from ament_index_python import get_package_share_directory
 from rclpy.node import Node
 
+from simrig_core.errors import InputError
 from simrig_core.files import MEBIBYTE
 from simrig_ros.diagnostics import Warnings
 from simrig_ros.node import parameter, run_node
@@ -22,6 +23,8 @@ from simrig_web.services import Services
 from simrig_web.session import Bridge, Session
 from simrig_web.site import Site
 from simrig_web.topics import Topics
+
+_DAY = 86_400
 
 
 class Server(Node):
@@ -36,6 +39,8 @@ class Server(Node):
         viewer = Path(parameter(self, "viewer", bundle, "folder of the pages to serve"))
         follow_clock = parameter(self, "follow_clock", True, "take the time from /clock, if any")
         dead_after = parameter(self, "dead_after", 60.0, "seconds of silence that drop a client")
+        if not 0 < dead_after <= _DAY:
+            raise InputError(f"dead_after must be above 0 and at most {_DAY}, not {dead_after:g}")
         listening = listen(access.address, port)
 
         self._loop = asyncio.new_event_loop()

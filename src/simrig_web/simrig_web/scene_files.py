@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -75,7 +76,7 @@ def _names(suffix: str, content: bytes) -> Iterator[str]:
     """Yield whatever may be a file's name. Only those that exist count."""
     if suffix in (".obj", ".mtl"):
         statement = rb"(?im)^[ \t]*(?:mtllib|map_\w+|bump|norm|disp)[ \t]+(.{1,1000})"
-        for line in re.findall(statement, content):
+        for line in re.findall(statement, content.removeprefix(BOM_UTF8).replace(b"\r", b"\n")):
             # Options may come before a name, and a name may hold spaces.
             words = os.fsdecode(line).split()
             yield from words
