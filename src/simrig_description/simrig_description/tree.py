@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
 from simrig_core.errors import unknown_choice
@@ -71,7 +71,29 @@ def make_tree(model: Element, report: Report) -> Tree:
         pose = poses[root].inverse() @ poses[loose]
         joints += [Joint(f"{loose}_loose", "fixed", root, loose, pose)]
         joints += _walk(model, loose, poses, report)
-    return Tree(root, with_direct_mimics(joints), is_fixed)
+    named = {joint.name: joint for joint in with_direct_mimics(joints)}
+    joints = [_with_room_to_follow(joint, named, model, report) for joint in named.values()]
+    return Tree(root, joints, is_fixed)
+
+
+def _with_room_to_follow(
+    joint: Joint, joints: dict[str, Joint], model: Element, report: Report
+) -> Joint:
+    """Widen a mimic joint's limits to where its leader takes it. RViz never minded them."""
+    if not (rule := joint.mimic) or not rule.multiplier:
+        return joint
+    leader = joints[rule.joint]
+    ends = [rule.multiplier * end + rule.offset for end in (leader.lower, leader.upper)]
+    lower, upper = min(joint.lower, *ends), max(joint.upper, *ends)
+    if math.isclose(lower, joint.lower) and math.isclose(upper, joint.upper):
+        return joint
+    element = by_name(model, "joint")[joint.name]
+    for end, value in (("lower", lower), ("upper", upper)):
+        remove_all(element, f"axis/limit/{end}")
+        if math.isfinite(value):
+            set_text(element, f"axis/limit/{end}", value)
+    report.note(element, f"the limits of {joint.name!r} are widened, to follow {leader.name!r}")
+    return replace(joint, lower=lower, upper=upper)
 
 
 def _ends(joint: Element) -> tuple[str, str]:

@@ -194,3 +194,19 @@ def test_an_imu_plugins_offset_does_not_turn_the_sensor_as_it_did_not_in_classic
     )
     assert robot.model().find(".//sensor/pose") is None
     assert "not used: rpyOffset\n" in str(robot.report)
+
+
+def test_a_mimic_joint_follows_beyond_its_own_limits(load):
+    joints = "".join(
+        f"<link name='{name}_tip'/><joint name='{name}' type='revolute'><parent link='a'/>"
+        f"<child link='{name}_tip'/><limit lower='0' upper='0.8'/>{rule}</joint>"
+        for name, rule in (
+            ("finger", ""),
+            ("pad", "<mimic joint='finger' multiplier='-2' offset='0.1'/>"),
+            ("twin", "<mimic joint='finger'/>"),
+        )
+    )
+    robot = load(f"<robot name='r'><link name='a'/>{joints}</robot>", "r.urdf")
+    assert [joint.lower for joint in robot.joints] == pytest.approx([0, -1.5, 0])
+    assert [e.text for e in robot.model().find("joint[@name='pad']/axis/limit")] == ["-1.5", "0.8"]
+    assert str(robot.report).count("widened") == 1
