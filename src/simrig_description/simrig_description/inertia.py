@@ -32,9 +32,13 @@ def mend_inertias(model: Element, report: Report) -> None:
     links = by_name(model, "link")
     faults = {name: fault for name, link in links.items() if (fault := _fault(link))}
     body_of, _ = connect(model, model.findall("joint[@type='fixed']"))
+    shaped = {name for name in faults if links[name].find("*/geometry") is not None}
     for name, fault in faults.items():
         others = [other for other in body_of[name] if other != name]
-        _estimate(links[name], fault, bool(others), any(o not in faults for o in others), report)
+        is_carried = any(other not in faults for other in others)
+        # Of welded links that have nothing at all, one must bear the mass that their joint moves.
+        bears_mass = not is_carried and shaped.isdisjoint(others) and name == body_of[name][0]
+        _estimate(links[name], fault, not bears_mass, is_carried, report)
 
 
 def _fault(link: Element) -> str | None:
@@ -69,7 +73,9 @@ def _is_positive(xx: float, xy: float, xz: float, yy: float, yz: float, zz: floa
     return xx > 0 and xx * yy - xy * xy > 0 and determinant > 0
 
 
-def _estimate(link: Element, fault: str, is_welded: bool, is_carried: bool, report: Report) -> None:
+def _estimate(
+    link: Element, fault: str, may_be_frame: bool, is_carried: bool, report: Report
+) -> None:
     """Treat the link as a uniform box round its shapes, with the mass and centre that it states.
 
     A link that is welded to one with a mass is light: by custom, that mass counts for both.
@@ -79,7 +85,7 @@ def _estimate(link: Element, fault: str, is_welded: bool, is_carried: bool, repo
     x, y, z = (max(upper - lower, LEAST_SIDE) for lower, upper in zip(low, high, strict=True))
     centre: Vector = ((low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2)
     mass = number_in(link, "inertial/mass", 0.0)
-    is_frame = is_welded and not corners and mass <= 0
+    is_frame = may_be_frame and not corners and mass <= 0
     if mass > 0:
         centre = next(pose_of(inertial).position for inertial in link.iterfind("inertial"))
     elif is_frame:

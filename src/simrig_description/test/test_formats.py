@@ -155,6 +155,13 @@ def test_a_shell_welded_to_the_link_with_the_mass_adds_little(write):
     assert sum(float(mass.text) for mass in model.iter("mass")) == pytest.approx(1.01)
 
 
+def test_a_moving_link_is_no_mere_frame_though_only_a_frame_is_welded_to_it(write):
+    body = link("a") + "<link name='b'/><link name='tip'/>" + joint("j", "a", "b")
+    robot = load_robot(write("m.sdf", sdf(body + joint("weld", "b", "tip", kind="fixed"))))
+    assert [float(mass.text) for mass in robot.model().iter("mass")] == [1, 0.01, 1e-6]
+    assert "link 'b' has no inertia" in str(robot.report)
+
+
 def test_xacro_takes_arguments_and_finds_its_package(write):
     head = "<robot xmlns:xacro='http://www.ros.org/wiki/xacro' name='r'>"
     write("mine/package.xml", "<package><name>mine</name></package>")
