@@ -15,6 +15,8 @@ from simrig_core.errors import InputError
 from simrig_core.waiting import wait_until
 from simrig_core.xml_reader import read_xml
 from simrig_description.bridge_config import read_bridge_config
+from simrig_tests.many_joints import JOINTS_OF_A_LIMB, LIMB_GAP, SEGMENT, many_jointed_urdf
+from simrig_tests.puppet import Puppet
 from simrig_tests.run import SIMRIG, Run
 from simrig_tests.tf import TfTree
 
@@ -121,6 +123,21 @@ def test_a_xacro_arm_is_held_and_obeys(files):
         assert_arm_obeys(run, "", 0.8, (0, 0))
         for words in ("cannot find the mesh", "has no inertia", "-2 to 2 rad", "follows shoulder"):
             assert words in run.program.output
+
+
+def test_a_robot_of_200_joints_takes_a_pose(tmp_path):
+    (tmp_path / "limbs.urdf").write_text(many_jointed_urdf(200))
+    angles = numpy.random.default_rng(7).uniform(-0.5, 0.5, (20, JOINTS_OF_A_LIMB))
+    headings = angles.cumsum(axis=1)
+    ends = (SEGMENT * numpy.exp(1j * headings)).cumsum(axis=1)
+    with Run(str(tmp_path / "limbs.urdf"), pose="0,0,1") as run, TfTree(run.ros) as tf:
+        puppet = Puppet(run, "limbs")
+        puppet.command(**{f"joint_{i}_{j}": angle for (i, j), angle in numpy.ndenumerate(angles)})
+        links = puppet.links()
+        for (limb, segment), end in numpy.ndenumerate(ends[:, :-1]):
+            name, place = f"{limb}_{segment + 1}", (end.real, end.imag, 1 + LIMB_GAP * (limb + 1))
+            assert links[name][:3, 3] == pytest.approx(place, abs=1e-4), name
+            wait_until(lambda n=name, p=place: math.dist(tf.world_pose(n).position, p) < 1e-4, name)
 
 
 @pytest.fixture(scope="class")
