@@ -26,7 +26,7 @@ def resolve_files(root: Element, loading: Loading) -> None:
         if (
             is_color
             or (is_pattern and owner.tag != "projector")
-            or next(element.iterancestors("plugin"), None) is not None
+            or next(element.iterancestors("plugin", "script", "shader"), None) is not None
         ):
             continue
         path = loading.resolver.find(uri, Path(place(element).path))

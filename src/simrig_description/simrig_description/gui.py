@@ -40,7 +40,7 @@ def convert_gui(gui: Element, report: Report) -> None:
     for name in _UNSEEN:
         _add_panel(gui, name, {**_FLOATING, "width": 5, "height": 5})
     for name, width, height, side, switches in (
-        ("WorldControl", 121, 72, "left", ("play_pause", "step", "use_event")),
+        ("WorldControl", 170, 72, "left", ("play_pause", "step", "use_event")),
         ("WorldStats", 290, 110, "right", ("sim_time", "real_time", "real_time_factor")),
     ):
         panel = _add_panel(gui, name, {**_FLOATING, "width": width, "height": height, "z": 1})

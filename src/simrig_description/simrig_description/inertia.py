@@ -34,10 +34,11 @@ def mend_inertias(model: Element, report: Report) -> None:
     body_of, _ = connect(model, model.findall("joint[@type='fixed']"))
     shaped = {name for name in faults if links[name].find("*/geometry") is not None}
     for name, fault in faults.items():
-        others = [other for other in body_of[name] if other != name]
+        body = [other for other in body_of[name] if other != "world"]
+        others = [other for other in body if other != name]
         is_carried = any(other not in faults for other in others)
         # Of welded links that have nothing at all, one must bear the mass that their joint moves.
-        bears_mass = not is_carried and shaped.isdisjoint(others) and name == body_of[name][0]
+        bears_mass = not is_carried and shaped.isdisjoint(others) and name == body[0]
         _estimate(links[name], fault, not bears_mass, is_carried, report)
 
 

@@ -1,4 +1,4 @@
-"""Gazebo Classic's material scripts, as plain colours."""
+"""Gazebo Classic's material scripts and defaults, as plain colours."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from simrig_core.errors import InputError
 from simrig_core.files import MEBIBYTE, read_text
 from simrig_core.xml_reader import Element
 from simrig_description.documents import Loading
-from simrig_description.elements import place, remove, set_text, text_in
+from simrig_description.elements import place, remove, remove_all, select, set_text, text_in
 
 Color = tuple[float, ...]
 
@@ -46,7 +46,22 @@ _CLASSIC_COLORS: dict[str, Color] = {
 _NUMBER = r"[ \t]+([0-9]*\.?[0-9]+)"
 
 
-def convert_material(material: Element, loading: Loading) -> None:
+def convert_look(visual: Element, loading: Loading) -> None:
+    """Give a visual the diffuse colour without which Harmonic draws it black."""
+    for material in visual.findall("material"):
+        _convert_script(material, loading)
+    if select(visual, "material/diffuse | material/emissive | material/pbr"):
+        return
+    if ambient := text_in(visual, "material/ambient"):
+        set_text(visual, "material/diffuse", ambient)
+    elif select(visual, "geometry/mesh | geometry/heightmap"):
+        remove_all(visual, "material")  # It has materials of its own.
+    else:
+        for light in ("ambient", "diffuse"):
+            set_text(visual, f"material/{light}", (*_GREY, 1))
+
+
+def _convert_script(material: Element, loading: Loading) -> None:
     """Replace a material's `<script>` by the colour that it stands for."""
     for shader in material.findall("shader[normal_map]"):
         loading.report.note(shader, "Classic's normal map is left out")

@@ -25,7 +25,7 @@ from simrig_description.elements import (
 )
 from simrig_description.frames import flatten, frame_pose, pose_frame
 from simrig_description.legacy import mend_legacy
-from simrig_description.materials import convert_material
+from simrig_description.materials import convert_look
 from simrig_description.uris import SEARCH_PATH_VARIABLES, is_remote
 
 MOST_INCLUDES = 2000
@@ -43,9 +43,9 @@ def convert(element: Element, document: Document, loading: Loading, chain: list[
         convert(nested, document, loading, chain)
     own = [part for part in element if part.tag not in ("model", "include", "plugin")]
     for part in own:
-        for material in part.iterfind("visual/material"):
-            convert_material(material, loading)
         resolve_files(part, loading)
+        for visual in part.iterfind("visual"):
+            convert_look(visual, loading)
     for include in element.findall("include"):
         if (included := load_include(include, loading, [*chain, document.path])) is None:
             raise error_at(include, "a robot cannot include a model from the internet; download it")

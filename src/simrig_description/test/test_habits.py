@@ -210,3 +210,16 @@ def test_a_mimic_joint_follows_beyond_its_own_limits(load):
     assert [joint.lower for joint in robot.joints] == pytest.approx([0, -1.5, 0])
     assert [e.text for e in robot.model().find("joint[@name='pad']/axis/limit")] == ["-1.5", "0.8"]
     assert str(robot.report).count("widened") == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "diffuse"),
+    [
+        (BALL, "0.7 0.7 0.7 1"),
+        (f"{BALL}<material><ambient>0 1 0 1</ambient></material>", "0 1 0 1"),
+        ("<geometry><mesh><uri>m.sdf</uri></mesh></geometry><material><script/></material>", None),
+    ],
+)
+def test_a_visual_with_no_diffuse_colour_is_not_left_black(load, content, diffuse):
+    model = load(f"<link name='a'><visual name='v'>{content}</visual></link>").model()
+    assert next((each.findtext("diffuse", "") for each in model.iter("material")), None) == diffuse
