@@ -1,8 +1,9 @@
 """What holding a robot adds to a step of Gazebo's, with 200 joints and with 20."""
 
+import contextlib
+import io
 import os
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,9 +21,9 @@ from simrig_tests.run import Run
 
 FEW, MANY = 20, 200
 ROUNDS = 3
-SECONDS = 4.0
+SECONDS = 3.0
 STEP = 0.001
-BARE_JOINT_STEPS = 300_000
+BARE_JOINT_STEPS = 500_000
 """Steps times joints of a run of Gazebo alone, which takes some seconds at either size."""
 HIGH_UP = "0,0,5000"
 """From here a robot that is not held meets no ground during a run."""
@@ -48,7 +49,8 @@ def bare_world(urdf: Path) -> Path:
     scenario, given = parse(
         [str(urdf), f"pose:={HIGH_UP}", "real_time_factor:=0", "rosbridge:=false"]
     )
-    plan = scenario.plan(given, Path(tempfile.mkdtemp(dir=urdf.parent)))
+    with contextlib.redirect_stderr(io.StringIO()):
+        plan = scenario.plan(given, Path(tempfile.mkdtemp(dir=urdf.parent)))
     root = read_xml(plan.world_file)
     for plugin in root.findall("world/model/plugin"):
         remove(plugin)
@@ -57,29 +59,28 @@ def bare_world(urdf: Path) -> Path:
     return path
 
 
-def bare_step(world: Path, steps: int) -> float:
-    """Return the CPU seconds of a step of Gazebo alone. A short run gives its start-up's share."""
-
-    def cpu_of_run(iterations: int) -> float:
-        command = ["gz", "sim", "--force-version", "8", "-s", "-r", "--iterations", str(iterations)]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        variables = {**os.environ, "GZ_PARTITION": f"simrig-bench-{os.getpid()}"}
-        subprocess.run([*command, world], env=variables, check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    return (cpu_of_run(10 + steps) - cpu_of_run(10)) / steps
+def bare_run(world: Path, steps: int) -> float:
+    """Return the CPU seconds that Gazebo alone takes to start and to make these steps."""
+    command = ["gz", "sim", "--force-version", "8", "-s", "-r", "--iterations", str(steps), world]
+    variables = {**os.environ, "GZ_PARTITION": f"simrig-bench-{os.getpid()}"}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, env=variables, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def added_microseconds(joints: int, folder: Path) -> float:
-    """Alternate the two, and return the difference of their medians."""
+    """Alternate the runs, and take the least of each: other programs only ever add to a time."""
     urdf = folder / f"limbs_{joints}.urdf"
     urdf.write_text(many_jointed_urdf(joints))
-    world = bare_world(urdf)
-    rounds = [
-        (held_step(urdf), bare_step(world, BARE_JOINT_STEPS // joints)) for _ in range(ROUNDS)
-    ]
-    held, bare = (1e6 * statistics.median(each) for each in zip(*rounds, strict=True))
+    world, steps = bare_world(urdf), BARE_JOINT_STEPS // joints
+    with contextlib.redirect_stdout(io.StringIO()):  # Each run lists its joints.
+        rounds = [
+            (held_step(urdf), bare_run(world, 10 + steps), bare_run(world, 10))
+            for _ in range(ROUNDS)
+        ]
+    held, long_run, start_up = (1e6 * min(each) for each in zip(*rounds, strict=True))
+    bare = (long_run - start_up) / steps
     compare(f"a step of {joints} held joints, against Gazebo alone", held, bare, "us")
     return float(held - bare)
 
