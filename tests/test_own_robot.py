@@ -125,6 +125,30 @@ def test_a_xacro_arm_is_held_and_obeys(files):
             assert words in run.program.output
 
 
+def test_a_fixed_base_ignores_the_ground_and_both_bear_what_falls(tmp_path):
+    def model(name, pose, size, more=""):
+        shape = f"<geometry><box><size>{size} {size} {size}</size></box></geometry>"
+        link = f"<link name='l'><collision name='c'>{shape}</collision></link>"
+        return f"<model name='{name}'><pose>{pose} 0 0 0</pose>{link}{more}</model>"
+
+    weld = "<joint name='j' type='fixed'><parent>world</parent><child>l</child></joint>"
+    models = (
+        model("sunk", "0 0 0", 1, weld)
+        + model("on_it", "0 0 0.7", 0.2)
+        + model("by_it", "2 0 0.2", 0.2)
+    )
+    ground = "<include><uri>model://ground_plane</uri></include>"
+    (tmp_path / "w.world").write_text(f"<world name='w'>{ground}{models}</world>")
+    with (
+        Run(str(tmp_path / "w.world"), robots="sunk,on_it,by_it", hold=False) as run,
+        TfTree(run.ros) as tf,
+    ):
+        run.wait_sim(1)
+        heights = [tf.world_pose(f"{name}/l").position[2] for name in ("sunk", "on_it", "by_it")]
+    assert heights[0] == pytest.approx(0, abs=2e-5)
+    assert heights[1:] == pytest.approx([0.6, 0.1], abs=0.005)
+
+
 def test_a_robot_of_200_joints_takes_a_pose(tmp_path):
     (tmp_path / "limbs.urdf").write_text(many_jointed_urdf(200))
     angles = numpy.random.default_rng(7).uniform(-0.5, 0.5, (20, JOINTS_OF_A_LIMB))
@@ -169,6 +193,7 @@ class TestClassicWorld:
             assert image.header.frame_id == info.header.frame_id == "cart/lens"
             x, y, z = tf.world_pose("cart/lens").inverse().apply(BALL)
         pixels = numpy.array(image.data, dtype=int).reshape(120, 160, 3)
+        assert pixels[60, 60].min() > 60, "the wall has no material, and must not be black"
         rows, columns = numpy.nonzero(pixels[..., 0] - pixels[..., 1] > 110)
         x, y = x / z, y / z
         square = x * x + y * y
@@ -217,6 +242,22 @@ def test_passive_joints_take_wildcards_and_refuse_unknown_names(files, tmp_path)
     assert [e.get("joint") for e in read_xml(plan.world_file).iter("passive")] == ["left"]
     with pytest.raises(InputError, match="did you mean 'right'"):
         planned(tmp_path, files / "cart", "passive_joints:=rigth")
+
+
+@pytest.mark.parametrize(
+    ("shape", "z"),
+    [
+        ("<box size='1 1 1'/>", 0.502),
+        ("<mesh filename='foot.obj'/>", 0.002),
+        ("<box size='1 1 0'/>", 0),
+    ],
+)
+def test_a_free_robot_is_lifted_out_of_the_ground_and_a_mesh_off_it(tmp_path, shape, z):
+    (tmp_path / "foot.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n")
+    link = f"<link name='a'><collision><geometry>{shape}</geometry></collision></link>"
+    (tmp_path / "r.urdf").write_text(f"<robot name='r'>{link}</robot>")
+    world = read_xml(planned(tmp_path, tmp_path / "r.urdf").world_file)
+    assert float(world.findtext("world/model[@name='r']/pose").split()[2]) == pytest.approx(z)
 
 
 def test_import_writes_valid_files_and_a_failed_one_keeps_them(files, tmp_path):

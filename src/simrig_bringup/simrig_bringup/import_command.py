@@ -7,8 +7,9 @@ from pathlib import Path
 
 from lxml import etree
 
+from simrig_bringup.grounding import stand_on_ground
 from simrig_bringup.installed import shipped
-from simrig_bringup.own_file import OwnFile, load_own_file, parse_xacro_args, stand_on_ground
+from simrig_bringup.own_file import OwnFile, load_own_file, parse_xacro_args
 from simrig_bringup.plan import in_namespace
 from simrig_bringup.world import World, stock_system
 from simrig_core.errors import InputError, Place

@@ -1,7 +1,6 @@
 """A user's model or world file, as `simrig up` and `simrig import` both take it."""
 
 import shlex
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +15,6 @@ from simrig_description.elements import unused_name
 from simrig_description.robot import robot_of
 from simrig_description.uris import Resolver
 from simrig_description.worlds import LoadedWorld, Resident, world_of
-
-CLEARANCE = 0.002
-"""Metres left under a robot that had to be lifted out of the ground."""
 
 
 class OwnFile(NamedTuple):
@@ -57,14 +53,6 @@ def load_own_file(
         robots[-1].check()
     world.check()
     return OwnFile(robots, world)
-
-
-def stand_on_ground(robot: Robot) -> None:
-    """Lift a free robot that reaches below z = 0, as most URDFs with legs do."""
-    x, y, z = robot.pose.position
-    if not robot.is_fixed_to_world and z + (lowest := robot.lowest_point()) < -CLEARANCE / 2:
-        robot.pose = robot.pose._replace(position=(x, y, CLEARANCE - lowest))
-        print(f"note: {robot.name} is lifted to z = {CLEARANCE - lowest:.3f} m", file=sys.stderr)
 
 
 def parse_xacro_args(value: Value) -> dict[str, str]:

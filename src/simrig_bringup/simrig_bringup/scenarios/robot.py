@@ -5,8 +5,9 @@ import sys
 from fnmatch import fnmatchcase
 
 from simrig_bringup.arguments import Argument
+from simrig_bringup.grounding import pass_base_through_scenery, stand_on_ground
 from simrig_bringup.installed import shipped, user_path
-from simrig_bringup.own_file import load_own_file, parse_xacro_args, stand_on_ground
+from simrig_bringup.own_file import load_own_file, parse_xacro_args
 from simrig_bringup.plan import Plan, in_namespace
 from simrig_bringup.scenarios import camera
 from simrig_bringup.scenarios.puppet import HOLDING_ARGUMENTS, add_puppet
@@ -65,6 +66,8 @@ def plan_scenario(plan: Plan) -> None:
         robot.report.show()
         passive += [] if hold else robot.driven_joints
         add_puppet(plan, robot, hold=hold, passive_joints=passive)
+        if robot.is_fixed_to_world:
+            pass_base_through_scenery(robot, plan.world.element)
         if robot.geodetic_origin:
             plan.world.require_geodetic_origin(robot.geodetic_origin)
         print(_summary(robot, passive), file=sys.stderr, flush=True)
