@@ -55,6 +55,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=600.0, help="length (default: 600)")
     seconds = parser.parse_args().seconds
+    if not seconds >= 2 * STALL_SECONDS:
+        parser.error(f"--seconds must be at least {2 * STALL_SECONDS:g}: queues take time to fill")
 
     sizes: dict[tuple[int, str], list[tuple[float, float]]] = defaultdict(list)
     visits = itertools.count()
