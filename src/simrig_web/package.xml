@@ -18,7 +18,11 @@
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>sensor_msgs</test_depend>
+  <test_depend>std_msgs</test_depend>
+  <test_depend>unique_identifier_msgs</test_depend>
 
   <export>
     <build_type>ament_python</build_type>
