@@ -23,6 +23,7 @@
   <test_depend>python3-pytest</test_depend>
   <test_depend>roboy_communication_middleware</test_depend>
   <test_depend>roboy_communication_simulation</test_depend>
+  <test_depend>roslibpy-pip</test_depend>
   <test_depend>simrig_web</test_depend>
   <test_depend>std_msgs</test_depend>
   <test_depend>visualization_msgs</test_depend>
