@@ -38,6 +38,7 @@ class SceneWatcher:
         self._is_stale = True
         self._is_following = False
         self._loose: LooseLinks | None = None
+        self._published: MarkerArray | None = None
         self._reported: set[str] = set()
         self._poses_type = message_type("Pose_V", "pose_v")
         self._poses = Subscription(
@@ -92,7 +93,10 @@ class SceneWatcher:
         for problem in scene.problems:
             self._warn_once(problem)
         self._loose = LooseLinks(world, scene.loose_links) if scene.loose_links else None
-        self._publish_scene(scene.message)
+        # Gazebo announces its scene after every reset, and viewers would load each mesh again.
+        if scene.message != self._published:
+            self._published = scene.message
+            self._publish_scene(scene.message)
 
     def _find_file(self, uri: str) -> Path:
         # Gazebo has made relative paths absolute, so no file is needed to start from.

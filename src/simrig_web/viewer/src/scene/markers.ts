@@ -63,7 +63,8 @@ export class Markers {
   /** Return the visuals that TF has placed: of one link, of one model, or of all. */
   visualsOf({ model, name }: Partial<Link>): Object3D[] {
     return [...this.drawn.values()]
-      .filter(({ link }) => (model ?? link.model) === link.model && (name ?? link.name) === link.name)
+      .filter(({ link }) => (model ?? link.model) === link.model)
+      .filter(({ link }) => (name ?? link.name) === link.name)
       .map(({ visual }) => visual)
       .filter((visual) => this.frames.isPlaced(visual));
   }
@@ -91,6 +92,7 @@ export class Markers {
 
   /** Return the nearest link on a ray. */
   pick(ray: Raycaster): Hit | null {
+    this.frames.root.updateMatrixWorld(); // A marker that is not drawn yet would be at the origin.
     let nearest: Hit | null = null;
     let least = Infinity;
     for (const { link, visual } of this.drawn.values()) {
@@ -142,7 +144,7 @@ function dressed(model: Object3D, marker: Marker): Object3D {
       return;
     }
     const materials = [each.material].flat().map((material) => material.clone());
-    if (opacity < 1) for (const one of materials) Object.assign(one, { opacity, transparent: true });
+    if (opacity < 1) materials.forEach((one) => Object.assign(one, { opacity, transparent: true }));
     each.material = Array.isArray(each.material) ? materials : materials[0];
   });
   return model;

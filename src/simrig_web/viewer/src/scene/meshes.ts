@@ -35,6 +35,8 @@ export async function loadMesh(uri: string): Promise<Object3D> {
     for (const material of [mesh.material].flat()) {
       // A texture that never came would be black.
       if ("map" in material && !(material.map as Texture | null)?.image) material.map = null;
+      // Old COLLADA exporters write a transparency of 0 for what is opaque; the standard says 1.
+      if (material.opacity === 0) Object.assign(material, { opacity: 1, transparent: false });
       // With no surroundings to reflect, metal would be black.
       if ("metalness" in material) material.metalness = Math.min(Number(material.metalness), 0.3);
     }

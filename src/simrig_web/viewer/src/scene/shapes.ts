@@ -90,7 +90,8 @@ export function stripToPairs<T>(points: T[]): T[] {
 /** Return a line, `width` metres wide, between each pair of points. */
 export function lines(ends: Vector3Like[], { r, g, b, a }: Colour, width: number): Object3D {
   // As rods, since three.js's wide lines vanish when one end is behind the camera.
-  const paint = new MeshBasicMaterial({ color: new Color(r, g, b), opacity: a, transparent: a < 1 });
+  const color = new Color(r, g, b);
+  const paint = new MeshBasicMaterial({ color, opacity: a, transparent: a < 1 });
   const rods = new InstancedMesh(ROD, paint, Math.floor(ends.length / 2));
   for (let index = 0; index < rods.count; index++) {
     const from = new Vector3().copy(ends[2 * index]!);

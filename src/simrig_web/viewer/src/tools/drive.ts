@@ -45,7 +45,8 @@ export class Drive implements Tool {
   constructor(simulation: Simulation) {
     for (const robot of simulation.robots) {
       const topic = robot.offer.cmd_vel_topic;
-      if (topic) this.senders.set(robot, simulation.bridge.publisher(topic, "geometry_msgs/msg/Twist"));
+      const type = "geometry_msgs/msg/Twist";
+      if (topic) this.senders.set(robot, simulation.bridge.publisher(topic, type));
     }
     this.throttle.value = "1";
     this.throttle.addEventListener("input", () => this.update());

@@ -4,6 +4,8 @@ import type { Stage } from "../scene/stage";
 
 export const AMBER = { r: 1, g: 0.42, b: 0.02, a: 1 };
 
+const IN_FRONT = { depthTest: false, transparent: true };
+
 /** One helper object of a tool, drawn in front of everything else. */
 export class Overlay {
   private shown: Object3D | null = null;
@@ -17,7 +19,7 @@ export class Overlay {
     this.shown = object;
     object?.traverse((each) => {
       each.renderOrder = 2;
-      if (each instanceof Mesh) Object.assign(each.material, { depthTest: false, transparent: true });
+      if (each instanceof Mesh) Object.assign(each.material, IN_FRONT);
     });
     if (object) parent.add(object);
     this.stage.invalidate();
