@@ -14,11 +14,12 @@ JOINT = "<b>lift</b> & co"
 CUBE_CORNERS = "".join(f"v {x} {y} {z}\n" for x in (-1, 1) for y in (-1, 1) for z in (-1, 1))
 CUBE_FACES = ((1, 2, 4, 3), (5, 7, 8, 6), (1, 5, 6, 2), (3, 4, 8, 7), (1, 3, 7, 5), (2, 6, 8, 4))
 
-# One upright triangle, a metre high in centimetres.
+# One upright triangle, a metre high in centimetres, and opaque as old exporters write it.
 COLLADA = """<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
 <asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>
 <library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert>
-  <diffuse><color>1 1 0 1</color></diffuse></lambert></technique></profile_COMMON></effect>
+  <diffuse><color>1 1 0 1</color></diffuse><transparency><float>0</float></transparency>
+  </lambert></technique></profile_COMMON></effect>
 </library_effects>
 <library_materials><material id="m"><instance_effect url="#e"/></material></library_materials>
 <library_geometries><geometry id="g"><mesh>
@@ -72,7 +73,7 @@ STATIC_MODELS = {
     "hill": ("-8 6 0", "<heightmap><uri>meshes/hill.png</uri><size>4 4 1</size></heightmap>"),
 }
 
-BALL = """<model name="loose ball"><pose>-2 -1 1 0 0 0</pose><link name="link">
+BALL = """<model name="ball"><pose>-2 -1 1 0 0 0</pose><link name="link">
 <collision name="c"><geometry><sphere><radius>0.2</radius></sphere></geometry></collision>
 <visual name="v"><geometry><sphere><radius>0.2</radius></sphere></geometry>
 <transparency>0.25</transparency><material><diffuse>0.5 0.4 0.3 1</diffuse></material></visual>
@@ -107,7 +108,8 @@ def write_gallery(folder):
         f"mtllib crate.mtl\n{CUBE_CORNERS}vt 0.5 0.5\nusemtl paint\n{faces}"
     )
     (meshes / "crate.mtl").write_text("newmtl paint\nKd 1 1 1\nmap_Kd green paint.png\n")
-    Image.new("RGB", (4, 4), (0, 255, 0)).save(meshes / "green paint.png")
+    (package / "materials/textures").mkdir(parents=True)
+    Image.new("RGB", (4, 4), (0, 255, 0)).save(package / "materials/textures/green paint.png")
     bump = np.sin(np.linspace(0, np.pi, 33))
     Image.fromarray((np.outer(bump, bump) * 255).astype(np.uint8)).save(meshes / "hill.png")
 
