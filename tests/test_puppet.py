@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 from geometry_msgs.msg import Vector3
-from roboy_communication_middleware.msg import DarkRoomSensor, JointCommand, Position
+from roboy_communication_middleware.msg import DarkRoomSensor, JointCommand, Pose, Position
 from roboy_communication_simulation.msg import ExternalForce
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
@@ -73,6 +73,11 @@ def test_it_starts_as_the_model_has_it(roboy):
     links = roboy.links()
     for name, expected in forward_kinematics(MODEL, {}).items():
         assert np.allclose(links[name], expected, atol=1e-6), name
+
+
+def test_the_vr_clients_topic_has_the_same_poses(roboy):
+    with roboy.ros.listen("/roboy/pose", Pose) as poses:
+        assert poses.next() == roboy.poses.next()
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -5,3 +5,4 @@ rviz_config: roboy
 defaults:
   model: roboy
   world: camera
+  pose_topic: /roboy/pose  # Where the RoboyVR client looks.

@@ -24,13 +24,15 @@ class Outputs:
 
     def __init__(self, node: Node, model: str) -> None:
         self._root_frame = parameter(node, "root_frame", "", "TF frame of the root link, if free")
-        further_topic = parameter(node, "simulation_pose_topic", "", "poses, as the other type")
-        topics = {f"roboy/simulation/{ros_name(f'{model}_pose')}": Pose}
-        if further_topic:
-            topics[further_topic] = SimulationPose
+        topics = {
+            f"roboy/simulation/{ros_name(f'{model}_pose')}": Pose,
+            parameter(node, "pose_topic", "", "a further topic for the poses"): Pose,
+            parameter(node, "simulation_pose_topic", "", "one of the other type"): SimulationPose,
+        }
         self._poses = [
             (node.create_publisher(kind, topic, qos.STREAM), kind())
             for topic, kind in topics.items()
+            if topic
         ]
         self._joint_states = node.create_publisher(JointState, "joint_states", qos.STREAM)
         self._tf = node.create_publisher(TFMessage, "/tf", qos.STREAM)

@@ -1,7 +1,7 @@
 """The puppet kind, which holds one robot at its commanded pose; and how to hold any robot."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from simrig_bringup.arguments import Argument
 from simrig_bringup.installed import shipped, user_path
@@ -10,6 +10,7 @@ from simrig_bringup.scenarios import camera, dance
 from simrig_bringup.world import python_system
 from simrig_core.errors import unknown_choice
 from simrig_core.xml_reader import Element, add_element
+from simrig_core.yaml_reader import Value
 from simrig_description.robot import Robot, load_robot
 from simrig_description.scenery import Scenery
 from simrig_puppet.body import KIND
@@ -24,9 +25,8 @@ HOLDING_ARGUMENTS = (
 
 ARGUMENTS = (
     Argument("model", "roboy", "a shipped model, or a model file or folder"),
-    Argument(
-        "simulation_pose_topic", "", "a topic for link poses as the simulation package's Pose"
-    ),
+    Argument("pose_topic", "", "a further topic for the link poses"),
+    Argument("simulation_pose_topic", "", "one that has the simulation package's Pose"),
     *HOLDING_ARGUMENTS,
     *camera.ARGUMENTS,
     *dance.ARGUMENTS,
@@ -38,23 +38,25 @@ _FEELS_WEIGHT = ".//sensor[@type='imu' or @type='force_torque']"
 
 def plan_scenario(plan: Plan) -> None:
     """Put the model in the world, held, with its cameras and dance."""
-    wanted, topic = plan.settings["model"], plan.settings["simulation_pose_topic"]
+    wanted = plan.settings["model"]
     models = {path.name: path for path in shipped("models").iterdir()}
     path = models.get(wanted.text(), user_path(wanted))
     if not path.exists():
         raise unknown_choice("model", wanted.text(), [*models, "or a file"], wanted.place)
     robot = _resident_robot(plan) or load_robot(path, search_paths=plan.resource_paths)
     robot.report.show()
-    if not topic.is_null and not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic.text()):
-        raise topic.error(f"simulation_pose_topic must be a ROS topic's name, not {topic.text()!r}")
-    add_puppet(
-        plan,
-        robot,
-        hold=plan.settings["hold"].switch(),
-        simulation_pose_topic="" if topic.is_null else topic.text(),
-    )
+    topics = {key: _topic(plan.settings[key]) for key in ("pose_topic", "simulation_pose_topic")}
+    add_puppet(plan, robot, hold=plan.settings["hold"].switch(), pose_topics=topics)
     camera.apply_camera_arguments(plan)
     dance.add_dance(plan, [joint for joint in robot.movable_joints if not joint.mimic])
+
+
+def _topic(value: Value) -> str:
+    if value.is_null:
+        return ""
+    if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", value.text(), re.ASCII):
+        raise value.error(f"{value.name} must be a ROS topic's name, not {value.text()!r}")
+    return value.text()
 
 
 def _resident_robot(plan: Plan) -> Robot | None:
@@ -73,7 +75,7 @@ def add_puppet(
     *,
     hold: bool,
     passive_joints: Collection[str] = (),
-    simulation_pose_topic: str = "",
+    pose_topics: Mapping[str, str] | None = None,
     **viewer_hints: object,
 ) -> None:
     """Put a robot in the world, with its holding system and node, TF, cameras and sensors."""
@@ -90,7 +92,7 @@ def add_puppet(
         "model": robot.name,
         "root_frame": robot.frame_prefix + robot.root_link,
         "hip_id": plan.settings["hip_id"].integer(),
-        "simulation_pose_topic": simulation_pose_topic,
+        **(pose_topics or {}),
     }
     plan.add_node("simrig_puppet", "puppet", parameters, namespace=robot.namespace, side="sim")
     plan.wait_for("service", full("roboy/hold"), side="sim")
