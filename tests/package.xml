@@ -7,7 +7,10 @@
   <license>Apache-2.0</license>
 
   <exec_depend>python3-cbor2</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-psutil</exec_depend>
+  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-websockets</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
@@ -20,10 +23,13 @@
   <exec_depend>tf2_msgs</exec_depend>
 
   <test_depend>geometry_msgs</test_depend>
+  <test_depend>nav_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>roboy_communication_middleware</test_depend>
   <test_depend>roboy_communication_simulation</test_depend>
   <test_depend>roslibpy-pip</test_depend>
+  <test_depend>simrig_camera</test_depend>
+  <test_depend>simrig_footprint</test_depend>
   <test_depend>simrig_web</test_depend>
   <test_depend>std_msgs</test_depend>
   <test_depend>visualization_msgs</test_depend>

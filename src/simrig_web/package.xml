@@ -6,6 +6,8 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <buildtool_depend>npm</buildtool_depend>
+
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>python3-cbor2</exec_depend>
   <exec_depend>python3-orjson</exec_depend>
