@@ -100,9 +100,11 @@ class Program:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, error_type, *_):
         self.stop()
-        print(self.output)  # pytest shows this if the test fails.
+        # pytest shows this only if the test fails; a benchmark would always.
+        if error_type or "PYTEST_CURRENT_TEST" in os.environ:
+            print(self.output)
 
 
 class Run:
@@ -139,8 +141,8 @@ class Run:
             self._stack = stack.pop_all()
         return self
 
-    def __exit__(self, *_):
-        self._stack.close()
+    def __exit__(self, *error):
+        self._stack.__exit__(*error)
 
     def simrig(self, *words):
         """Run another simrig command beside this run, and return the CompletedProcess."""
