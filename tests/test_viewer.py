@@ -75,6 +75,12 @@ def test_only_the_tools_of_the_scenario_are_offered(viewer):
     assert viewer.offered_tools() == ["Inspect", "Drag joint", "Move", "Push"]
 
 
+def test_a_number_key_chooses_a_view(viewer):
+    viewer.page.keyboard.press("3")
+    expect(viewer.button("Real camera")).to_have_attribute("aria-pressed", "true")
+    expect(viewer.page.get_by_role("main")).to_contain_text(f"a picture on {REAL_CAMERA_TOPIC}")
+
+
 def test_a_still_scene_is_not_drawn_again_until_the_camera_orbits(viewer):
     expect(viewer.page.get_by_label("Frame rate")).to_have_text("still")
     before = viewer.picture()

@@ -9,6 +9,8 @@ import type { View } from "./view";
 const FIELD_OF_VIEW = 70;
 const REACH = 4;
 const MOST_PITCH = 1.5;
+/** Of the robot's height. From any lower, its own top would fill the view. */
+const PERCH_SHARE = 0.12;
 
 // A three.js camera looks along its -z, with y up.
 const OPTICAL_FROM_CAMERA = new Quaternion(1, 0, 0, 0);
@@ -93,7 +95,8 @@ export class FirstPerson implements View {
     } else {
       const bounds = this.simulation.markers.boundsOf(robot.name);
       if (!this.perch && !bounds.isEmpty()) {
-        const top = camera.position.clone().setZ(bounds.max.z + 0.05);
+        const headroom = 0.05 + PERCH_SHARE * (bounds.max.z - bounds.min.z);
+        const top = camera.position.clone().setZ(bounds.max.z + headroom);
         this.perch = carrier.worldToLocal(top);
       }
       if (this.perch) carrier.localToWorld(camera.position.copy(this.perch));
