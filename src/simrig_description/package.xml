@@ -13,6 +13,7 @@
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>xacro</exec_depend>
 
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>
