@@ -24,7 +24,7 @@ exec "$here/usr/lib/chromium/chromium-headless-shell" "$@"
 _FONTS = """<fontconfig>
   <dir prefix="relative">usr/share/fonts</dir>
   <dir>/usr/share/fonts</dir>
-  <cachedir prefix="relative">font-cache</cachedir>
+  <cachedir prefix="xdg">fontconfig</cachedir>
 </fontconfig>
 """
 
