@@ -6,32 +6,45 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-cbor2</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-psutil</exec_depend>
+  <exec_depend>python3-pytest</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-websockets</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>roboy_communication_middleware</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>simrig_bringup</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
+  <exec_depend>simrig_systems</exec_depend>
+  <exec_depend>simrig_walker</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
 
-  <test_depend>geometry_msgs</test_depend>
-  <test_depend>nav_msgs</test_depend>
-  <test_depend>python3-pytest</test_depend>
-  <test_depend>roboy_communication_middleware</test_depend>
+  <test_depend>python3-lxml</test_depend>
+  <test_depend>python3-opencv</test_depend>
+  <test_depend>python3-pytest-timeout</test_depend>
+  <test_depend>python3-yaml</test_depend>
+  <test_depend>rcl_interfaces</test_depend>
   <test_depend>roboy_communication_simulation</test_depend>
   <test_depend>roslibpy-pip</test_depend>
   <test_depend>simrig_camera</test_depend>
+  <test_depend>simrig_composer</test_depend>
+  <test_depend>simrig_description</test_depend>
   <test_depend>simrig_footprint</test_depend>
+  <test_depend>simrig_gazebo</test_depend>
   <test_depend>simrig_web</test_depend>
-  <test_depend>std_msgs</test_depend>
+  <test_depend>trajectory_msgs</test_depend>
   <test_depend>visualization_msgs</test_depend>
 
   <export>

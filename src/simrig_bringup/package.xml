@@ -29,6 +29,7 @@
   <exec_depend>simrig_web</exec_depend>
   <exec_depend>std_msgs</exec_depend>
 
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -13,7 +13,9 @@
   <exec_depend>xacro</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-numpy</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-scipy</test_depend>
   <test_depend>python3-trimesh-pip</test_depend>
 
   <export>

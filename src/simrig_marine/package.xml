@@ -18,6 +18,7 @@
   <exec_depend>tf2_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-scipy</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

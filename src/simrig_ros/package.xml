@@ -14,6 +14,7 @@
   <exec_depend>simrig_core</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
+  <test_depend>std_msgs</test_depend>
 
   <export>
     <build_type>ament_python</build_type>
