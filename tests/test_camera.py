@@ -157,11 +157,11 @@ def test_the_clock_stays_steady_behind_camera_frames(run):
 
 def test_a_lens_bends_the_picture_as_camera_info_says(run):
     world_from_camera = Transform.from_xyz_rpy((1.2, -0.1, 1.1), (-math.pi / 2, 0, -math.pi / 2))
-    topics = {"gz_image_topic": "/lens/image", "image_topic": "/lens/image_raw"}
+    topics = {"gz_image_topic": "/lens/image", "image_topic": "/right/image_raw"}
     with (
         node_program("simrig_camera", "relay", run.env, **topics, max_rate=5, baseline=0.1),
-        run.ros.listen("/lens/camera_info", CameraInfo, keep=3) as infos,
-        run.ros.listen("/lens/image_raw", Image) as images,
+        run.ros.listen("/right/camera_info", CameraInfo, keep=3) as infos,
+        run.ros.listen("/right/image_raw", Image) as images,
     ):
         wait_until(lambda: infos.count >= 4, "four frames")
         info, image = infos.latest(), images.next()
@@ -193,10 +193,11 @@ def test_a_video_file_plays_whole_to_a_best_effort_listener_even_in_a_pause(run)
     assert np.mean(np.diff(numbers) % VIDEO_FRAMES == 1) > 0.9
 
 
-def test_the_viewer_is_told_of_both_cameras(run):
+def test_the_viewer_is_told_of_every_camera(run):
     with run.ros.listen("/sim/scenario", String, qos.LATCHED) as scenario:
         hints = json.loads(scenario.latest().data)
-    assert [camera["compressed_topic"] for camera in hints["cameras"]] == [f"{IMAGE}/compressed"]
+    topics = [camera["compressed_topic"] for camera in hints["cameras"]]
+    assert topics == [f"{IMAGE}/compressed", "/lens/image_raw/compressed"]
     assert hints["real_camera_topic"] == REAL
 
 

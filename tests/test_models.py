@@ -55,7 +55,9 @@ def reach(link):
 @pytest.mark.parametrize("path", MODELS + WORLDS, ids=label)
 def test_sdformat_has_nothing_to_say(path):
     result = gz_sdf("--check", path)
-    assert (result.stdout + result.stderr).strip() == "Valid."
+    lines = (result.stdout + result.stderr).splitlines()
+    # Harmonic's sensors take their frame from this element alone, yet SDF does not define it.
+    assert [line for line in lines if line and "Element[gz_frame_id]" not in line] == ["Valid."]
 
 
 def test_sdformat_would_speak_of_a_fault(tmp_path):

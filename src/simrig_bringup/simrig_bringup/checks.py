@@ -59,7 +59,8 @@ def main(argv: list[str]) -> int:
     shutil.rmtree(results, ignore_errors=True)
 
     is_clean = bool(packages) or _lint(workspace)
-    ensure_browser()
+    if not packages or "simrig_tests" in packages:
+        ensure_browser()
     has_passed = _run(
         *("colcon", "--log-base", workspace / "log", "test", "--return-code-on-test-failure"),
         *("--build-base", workspace / "build", "--install-base", workspace / "install"),

@@ -24,32 +24,37 @@ class Listener:
         self, client: "Client", topic: str, kind: Any, profile: QoSProfile, keep: int
     ) -> None:
         self._client, self._topic = client, topic
-        self._kept: deque[Any] = deque(maxlen=keep)
-        self.count = 0
+        # Each message with its number, so that another thread never sees one without the other.
+        self._kept: deque[tuple[int, Any]] = deque(maxlen=keep)
         self._subscription = client.node.create_subscription(kind, topic, self._keep, profile)
 
     def _keep(self, message: Any) -> None:
-        self._kept.append(message)
-        self.count += 1
+        self._kept.append((self.count + 1, message))
+
+    @property
+    def count(self) -> int:
+        """How many messages have arrived."""
+        return self._kept[-1][0] if self._kept else 0
 
     @property
     def messages(self) -> list[Any]:
         """The kept messages, oldest first."""
-        return list(self._kept.copy())
+        return [message for _, message in self._kept.copy()]
 
     def latest(self, condition: Callable[[Any], object] = bool, timeout: float = 60.0) -> Any:
         """Return the newest message, waiting until there is one that meets the condition."""
-
-        def newest() -> Any:
-            message = self._kept[-1] if self._kept else None
-            return message if message is not None and condition(message) else None
-
-        return wait_until(newest, f"a fitting message on {self._topic}", timeout)
+        return self._wait(0, condition, timeout)
 
     def next(self, timeout: float = 60.0) -> Any:
         """Return a message that arrives after this call."""
-        seen = self.count
-        return self.latest(lambda _: self.count > seen, timeout)
+        return self._wait(self.count, bool, timeout)
+
+    def _wait(self, after: int, condition: Callable[[Any], object], timeout: float) -> Any:
+        def newest() -> Any:
+            number, message = self._kept[-1] if self._kept else (0, None)
+            return message if number > after and condition(message) else None
+
+        return wait_until(newest, f"a fitting message on {self._topic}", timeout)
 
     def __enter__(self) -> "Listener":
         return self
