@@ -2,22 +2,27 @@
 
 import statistics
 import sys
+import tempfile
+from pathlib import Path
 
 from geometry_msgs.msg import Twist, Vector3
 from nav_msgs.msg import Odometry
 
+from simrig_bringup.installed import shipped
+from simrig_bringup.world import World, python_system
+from simrig_core.xml_reader import xml_text
 from simrig_ros import qos
 from simrig_tests.benchmark import compare, real_time_factor
 from simrig_tests.run import Run
 
-ROUNDS = 3
-SECONDS = 5.0
+ROUNDS = 5
+SECONDS = 3.0
 CIRCLE = Twist(linear=Vector3(x=1.0), angular=Vector3(z=1.0))
 
 
-def measure(*, control: bool) -> float:
+def measure(*, control: bool, world: object = "walker") -> float:
     """Return the real-time factor with no speed limit. A controlled walker walks in a circle."""
-    with Run("walker", real_time_factor=0, control=control) as run:
+    with Run("walker", real_time_factor=0, control=control, world=world) as run:
         # Commands lapse in simulated time, so they must come faster than they would at real time.
         publisher = run.ros.node.create_publisher(Twist, "/walker/cmd_vel", qos.STREAM)
         run.ros.node.create_timer(0.02, lambda: publisher.publish(CIRCLE))
@@ -30,9 +35,21 @@ def measure(*, control: bool) -> float:
 
 
 def main() -> int:
-    """Alternate the two, and compare their medians."""
-    rounds = [(measure(control=True), measure(control=False)) for _ in range(ROUNDS)]
-    walking, passive = map(statistics.median, zip(*rounds, strict=True))
+    """Alternate the runs, and compare their medians."""
+    world = World.read(shipped("worlds", "walker.world"))
+    world.element.append(python_system("simrig_tests.idle_system"))
+    with tempfile.TemporaryDirectory() as folder:
+        (idle_world := Path(folder, "idle.world")).write_text(xml_text(world.root))
+        rounds = [
+            (
+                measure(control=True),
+                measure(control=False),
+                measure(control=False, world=idle_world),
+            )
+            for _ in range(ROUNDS)
+        ]
+    walking, passive, idle = map(statistics.median, zip(*rounds, strict=True))
+    compare("a Python system that does nothing, against none", idle, passive, "times real time")
     what = "walking, against control:=false"
     return 0 if compare(what, walking, passive, "times real time", at_least=0.6) else 1
 

@@ -23,6 +23,8 @@ def complete(plan: Plan, rviz_config: Value) -> None:
     role = plan.settings["role"].choice(("all", "sim", "nodes"))
     plan.environment |= network.environment(plan.settings["network"], role)
     plan.environment |= {run_folder.VARIABLE: str(plan.run_dir), "PYTHONUNBUFFERED": "1"}
+    # No node multiplies large matrices, and numpy's idle threads spin while each one starts.
+    plan.environment["OPENBLAS_NUM_THREADS"] = "1"
     add_world_parts(plan)
     _add_gazebo(plan)
     _add_bridge(plan)

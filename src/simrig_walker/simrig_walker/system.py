@@ -19,7 +19,7 @@ from simrig_walker.names import SYSTEM_KIND
 REPORT_PERIOD = 0.02
 """Simulated seconds between two states."""
 
-LEAST_REPORT_GAP = 0.01
+LEAST_REPORT_GAP = 0.015
 """Wall-clock seconds, so that a simulation with no speed limit does not outrun the node."""
 
 PAUSED_REPORT_GAP = 0.2
