@@ -207,6 +207,7 @@ def test_released_it_stands_until_it_is_pushed_over(roboy):
     roboy.deliver(FORCE, ExternalForce(name="head", f_x=-100.0, duration=200), is_held=False)
     roboy.advance(1500)
     assert 0 < roboy.links()["hip"][2, 3] < 0.3
+    assert "[Err]" not in roboy.run.program.output
 
 
 def test_a_reset_restores_the_start_and_commands_work_after_it(roboy):

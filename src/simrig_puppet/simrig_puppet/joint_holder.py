@@ -12,6 +12,9 @@ _HELD_TYPES = ("REVOLUTE", "CONTINUOUS", "PRISMATIC")
 _NO_LIMIT = 1e15
 """SDF spells a missing limit as 1e16."""
 
+_ANY_EFFORT = 1e12
+"""N m or N. With an infinite limit, Gazebo prints an error."""
+
 _TOLERANCE = 1e-9
 """A joint that has moved less than this in a step is left alone, since a reset is costly."""
 
@@ -95,7 +98,7 @@ class JointHolder:
         if not self._is_locked:
             self._is_locked = True
             for _, joint in self._held:
-                joint.set_effort_limits(ecm, [gz_math.Vector2d(-math.inf, math.inf)])
+                joint.set_effort_limits(ecm, [gz_math.Vector2d(-_ANY_EFFORT, _ANY_EFFORT)])
                 joint.set_velocity(ecm, [0.0])
 
     def step(self, time: float, ecm: Any) -> float:
