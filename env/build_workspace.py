@@ -105,7 +105,8 @@ def build(root: Path, workspace: Path) -> int:
     command: list[str | Path] = [
         *("colcon", "--log-base", workspace / "log", "build"),
         *("--build-base", workspace / "build", "--install-base", workspace / "install"),
-        *("--packages-select", *stale),
+        # Not the whole checkout: a virtual environment in it may hold copies of the packages.
+        *("--base-paths", "src", "tests", "--packages-select", *stale),
         *("--event-handlers", "desktop_notification-", "status-"),
         *("--cmake-args", f"-DPython3_EXECUTABLE={sys.executable}"),
     ]

@@ -64,7 +64,7 @@ def main(argv: list[str]) -> int:
     has_passed = _run(
         *("colcon", "--log-base", workspace / "log", "test", "--return-code-on-test-failure"),
         *("--build-base", workspace / "build", "--install-base", workspace / "install"),
-        *("--test-result-base", results),
+        *("--base-paths", "src", "tests", "--test-result-base", results),
         *("--event-handlers", "console_cohesion+", "desktop_notification-"),
         *(("--packages-select", *packages) if packages else ()),
     )

@@ -26,11 +26,6 @@ class Report:
     def __init__(self) -> None:
         self._remarks: dict[Remark, None] = {}
 
-    @property
-    def remarks(self) -> list[Remark]:
-        """All of them."""
-        return list(self._remarks)
-
     def warn(self, element: Element, text: str) -> None:
         """Say that something is missing, replaced or left out."""
         self._remarks[Remark(True, place(element), text)] = None

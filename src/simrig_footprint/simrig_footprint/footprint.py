@@ -67,10 +67,6 @@ class Footprint:
         self.links = tuple(next(numbers) if body.hitch else 0 for body in self.bodies)
         """The link of each body."""
 
-    def trailer_name(self, link: int) -> str:
-        """Return the name of the body on a link after the robot's."""
-        return self.bodies[self.links.index(link)].name
-
     def link_reaches(self) -> Floats:
         """Return how far from each link's origin its padded bodies extend."""
         reaches = np.zeros(len(self.hitches) + 1)
