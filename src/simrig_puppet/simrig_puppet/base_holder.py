@@ -4,7 +4,7 @@ Setting the pose before each step is not enough, because the step that follows m
 again. So that step is made to move nothing, in one of two ways:
 
 - Tossed: the whole model starts the step rising at just the speed that gravity takes away. In free
-  fall no joint bears load. This costs three calls a step, but an IMU reads zero.
+  fall no joint bears load. This is cheap, but an IMU reads zero.
 - Carried: each link's weight is cancelled by a force. Sensors then read what they would at rest,
   and the loose links below a passive joint still hang.
 """
@@ -15,6 +15,9 @@ from xml.etree.ElementTree import Element
 from simrig_core.transforms import Transform
 from simrig_core.values import parse_switch
 from simrig_systems.gazebo import from_gz_pose, gz_math, to_gz_pose
+
+_TOLERANCE = 1e-9
+"""A base that is this near to its pose is left alone, since setting a pose is costly."""
 
 _LARGEST_CARRIED_JUMP = 0.01
 """Radians or metres. Gazebo places a force by a link's pose before the jump, so a larger one
@@ -79,7 +82,8 @@ class BaseHolder:
             return
         if self.is_held or self._is_placed:
             is_tossed = self._is_placed or not self._is_carried or jump > _LARGEST_CARRIED_JUMP
-            self._model.set_world_pose_cmd(ecm, self._gz_pose)
+            if self._is_placed or jump or self._has_strayed(ecm):
+                self._model.set_world_pose_cmd(ecm, self._gz_pose)
             self._set_velocity(self._upward * seconds if is_tossed else self._zero, self._zero, ecm)
             if seconds and not is_tossed:
                 for link, lift in self._lifts:
@@ -98,7 +102,16 @@ class BaseHolder:
     def _set_pose(self, world_from_model: Transform) -> None:
         self._pose, self._gz_pose = world_from_model, to_gz_pose(world_from_model)
         root = to_gz_pose(world_from_model @ self._root_from_model.inverse())
-        self._upward = root.rot().rotate_vector_reverse(self._gravity * -1.0)
+        self._root_position = gz_math.Vector3d(root.pos())
+        self._root_rotation = gz_math.Quaterniond(root.rot())
+        self._upward = self._root_rotation.rotate_vector_reverse(self._gravity * -1.0)
+
+    def _has_strayed(self, ecm: Any) -> bool:
+        pose = self._root.world_pose(ecm)
+        return not (
+            pose.pos().equal(self._root_position, _TOLERANCE)
+            and pose.rot().equal(self._root_rotation, _TOLERANCE)
+        )
 
     def _set_velocity(self, linear: Any, angular: Any, ecm: Any) -> None:
         """Set the root link's velocity, in its own frame."""
