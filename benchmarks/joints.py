@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sensor_msgs.msg import JointState
 
+from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.up import parse
 from simrig_core.xml_reader import read_xml, xml_text
 from simrig_description.elements import remove
@@ -61,7 +62,7 @@ def bare_world(urdf: Path) -> Path:
 
 def bare_run(world: Path, steps: int) -> float:
     """Return the CPU seconds that Gazebo alone takes to start and to make these steps."""
-    command = ["gz", "sim", "--force-version", "8", "-s", "-r", "--iterations", str(steps), world]
+    command = [*GZ_SIM, "-s", "-r", "--iterations", str(steps), world]
     variables = {**os.environ, "GZ_PARTITION": f"simrig-bench-{os.getpid()}"}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, env=variables, check=True)

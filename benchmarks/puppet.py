@@ -14,6 +14,7 @@ from roboy_communication_middleware.msg import JointCommand
 from sensor_msgs.msg import JointState
 
 from simrig_bringup import up
+from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import checkout, shipped
 from simrig_bringup.lifetime import planned_run
 from simrig_bringup.plan import Plan
@@ -117,7 +118,7 @@ def seconds_to_bare_frame() -> float:
         os.environ.update(plan.environment, GZ_PARTITION=Path(folder).name)
         node, frames = transport.Node(), []
         node.subscribe(message_type("Image"), "/roboy/camera/image", frames.append)
-        with Program("gz", "sim", "-sr", "--headless-rendering", plan.world_file) as gazebo:
+        with Program(*GZ_SIM, "-sr", "--headless-rendering", plan.world_file) as gazebo:
             wait_until(lambda: frames, "a frame")
             seconds = time.monotonic() - gazebo.started_at
             node.unsubscribe("/roboy/camera/image")

@@ -9,11 +9,15 @@ give_up() {
   exit 1
 }
 
+has_modules() {
+  python3 -c 'import importlib.util as u, sys
+sys.exit(not all(map(u.find_spec, sys.argv[1:])))' "$@" 2>/dev/null
+}
+
 # True in a sourced ROS 2 Jazzy shell, other than our own, that has Gazebo's Python bindings.
 system_ros_is_usable() {
   [[ ${ROS_DISTRO-} == jazzy && -z ${SIMRIG_PREFIX-} ]] || return 1
-  python3 -c 'import importlib.util as u, sys
-sys.exit(not all(map(u.find_spec, ("rclpy", "gz.sim8"))))' 2>/dev/null && return 0
+  has_modules rclpy gz.sim8 && return 0
   say "this ROS 2 shell lacks Gazebo's Python bindings (python3-gz-sim8); using the self-contained environment"
   return 1
 }

@@ -15,7 +15,6 @@
   <exec_depend>python3-psutil</exec_depend>
   <exec_depend>python3-pytest</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-websockets</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>roboy_communication_middleware</exec_depend>
@@ -37,7 +36,6 @@
   <test_depend>python3-yaml</test_depend>
   <test_depend>rcl_interfaces</test_depend>
   <test_depend>roboy_communication_simulation</test_depend>
-  <test_depend>roslibpy-pip</test_depend>
   <test_depend>simrig_camera</test_depend>
   <test_depend>simrig_composer</test_depend>
   <test_depend>simrig_description</test_depend>

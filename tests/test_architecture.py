@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from simrig_core.xml_reader import read_xml
+from simrig_tests.requirements import requirements
 
 ROOT = Path(__file__).resolve().parents[1]
 FEATURES = ("puppet", "dance", "camera", "composer", "marine", "footprint", "walker", "web")
@@ -20,10 +21,10 @@ ODD_KEYS = {
     "PIL": "python3-pil",
     "cv2": "python3-opencv",
     "google": "python3-protobuf",
-    "trimesh": "python3-trimesh-pip",
 }
-WITHOUT_A_KEY = {"gz", "sdformat14", "playwright", "pybase64", "roslibpy"}
-"""Gazebo's own packages bring the first two, and env/ubuntu-requirements.txt the rest."""
+FROM_GAZEBO = {"gz", "sdformat14"}
+FROM_PYPI = set(requirements(ROOT / "env/ubuntu-requirements.txt"))
+FOR_TESTS = set(requirements(ROOT / "env/ubuntu-test-requirements.txt"))
 
 
 def imports_in(files):
@@ -45,9 +46,10 @@ def imports_of(package):
 def undeclared(names, package, *tags):
     manifest = read_xml(FOLDERS[package] / "package.xml")
     keys = {element.text for element in manifest.iter("name", "depend", "exec_depend", *tags)}
+    is_test = bool(tags) or package == "simrig_tests"
     return {
         name
-        for name in names - WITHOUT_A_KEY
+        for name in names - FROM_GAZEBO - FROM_PYPI - (FOR_TESTS if is_test else set())
         if not keys & {name, ODD_KEYS.get(name, f"python3-{name}")}
     }
 

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import find_program, shipped
 from simrig_composer.folder import vehicle_files, write_folder
 from simrig_composer.sdf.water import Weather
@@ -68,7 +69,7 @@ def sea(tmp_path_factory):
             "GZ_PARTITION": f"simrig-test-{os.getpid()}-{domain}",
             "GZ_SIM_RESOURCE_PATH": f"{folder / 'moved here'}:{os.environ['GZ_SIM_RESOURCE_PATH']}",
         }
-        gz_sim = ("gz", "sim", "--force-version", "8", "-s", "-r", folder / "bare.sdf")
+        gz_sim = (*GZ_SIM, "-s", "-r", folder / "bare.sdf")
         with (
             Program(*bridge, f"config_file:={folder / 'bridge.yaml'}", env=env),
             Program(*gz_sim, env=env),

@@ -10,6 +10,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import String
 
+from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_core.waiting import wait_until
 from simrig_ros.conversions import to_seconds
 from simrig_tests.nodes import node_program, private_graph
@@ -57,7 +58,7 @@ def rig(tmp_path_factory):
     (config := folder / "bridge.yaml").write_text(CONFIG)
     with (
         private_graph() as (ros, env),
-        Program("gz", "sim", "-s", "-r", world, env=env),
+        Program(*GZ_SIM, "-s", "-r", world, env=env),
         node_program("simrig_gazebo", "topic_bridge", env, config_file=config) as bridge,
     ):
         with ros.listen("/odom", Odometry) as odometry:

@@ -16,7 +16,6 @@
   <test_depend>python3-numpy</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-scipy</test_depend>
-  <test_depend>python3-trimesh-pip</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

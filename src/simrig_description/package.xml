@@ -8,7 +8,6 @@
 
   <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-collada</exec_depend>
-  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>xacro</exec_depend>

@@ -10,7 +10,6 @@
 
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>python3-cbor2</exec_depend>
-  <exec_depend>python3-orjson</exec_depend>
   <exec_depend>python3-websockets</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>

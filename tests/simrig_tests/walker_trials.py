@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import shipped
 from simrig_bringup.world import World, python_system
 from simrig_core.xml_reader import add_element, xml_text
@@ -71,7 +72,7 @@ def run_trials(trials, seconds, folder, world_file=None):
 
     steps = round(seconds / float(world.element.findtext("physics/max_step_size", "0.001"))) + 1
     run = subprocess.run(
-        ["gz", "sim", "-s", "-r", "--iterations", str(steps), str(folder / "trials.world")],
+        [*GZ_SIM, "-s", "-r", "--iterations", str(steps), str(folder / "trials.world")],
         env=os.environ
         | {"GZ_SIM_RESOURCE_PATH": str(shipped("models")), "GZ_PARTITION": f"trials{os.getpid()}"},
         capture_output=True,

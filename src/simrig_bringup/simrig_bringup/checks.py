@@ -62,7 +62,8 @@ def main(argv: list[str]) -> int:
     if not packages or "simrig_tests" in packages:
         ensure_browser()
     has_passed = _run(
-        *("colcon", "--log-base", workspace / "log", "test", "--return-code-on-test-failure"),
+        *(sys.executable, "-P", "-m", "colcon"),  # Its Python is the one that runs the tests.
+        *("--log-base", workspace / "log", "test", "--return-code-on-test-failure"),
         *("--build-base", workspace / "build", "--install-base", workspace / "install"),
         *("--base-paths", "src", "tests", "--test-result-base", results),
         *("--event-handlers", "console_cohesion+", "desktop_notification-"),

@@ -3,6 +3,7 @@
 import importlib
 import sys
 
+from simrig_bringup.with_gazebo import restart_with_gazebo
 from simrig_core.command import run_command
 from simrig_core.errors import InputError, unknown_choice
 
@@ -17,6 +18,7 @@ COMMANDS = {
     "doctor": ("simrig_bringup.doctor", "say what is installed, and how to mend what is missing"),
     "test": ("simrig_bringup.checks", "run lint, type checks and all tests"),
     "bench": ("simrig_bringup.bench", "run the benchmarks, each beside its baseline"),
+    "with-gazebo": ("simrig_bringup.with_gazebo", "run a command with simrig's Gazebo, not ROS's"),
 }
 
 
@@ -24,7 +26,7 @@ def usage() -> str:
     """Return the list of commands."""
     rows = {name: summary for name, (_, summary) in COMMANDS.items()}
     rows["exec"] = "run any command with the environment and the workspace sourced"
-    lines = (f"  {name:<9}{summary}" for name, summary in rows.items())
+    lines = (f"  {name:<13}{summary}" for name, summary in rows.items())
     return "\n".join(["usage: simrig COMMAND [--help] ...", "", *lines])
 
 
@@ -41,4 +43,5 @@ def _dispatch(argv: list[str]) -> int:
 
 def main() -> int:
     """Run the command that the arguments name."""
+    restart_with_gazebo()
     return run_command(lambda: _dispatch(sys.argv[1:]))

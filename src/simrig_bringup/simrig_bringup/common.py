@@ -4,11 +4,13 @@ import json
 import os
 
 from simrig_bringup import arguments, network
+from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.plan import Plan, Process
 from simrig_bringup.scenarios import web
 from simrig_bringup.scenarios.scene import add_scene
 from simrig_bringup.scenarios.world_parts import add_world_parts
+from simrig_bringup.search_paths import set_search_paths
 from simrig_core.errors import SimrigError
 from simrig_core.xml_reader import xml_text
 from simrig_core.yaml_reader import Value
@@ -36,6 +38,7 @@ def complete(plan: Plan, rviz_config: Value) -> None:
             "rviz2", "rviz2", arguments=("-d", config), follows_clock=True, may_finish=True
         )
     _add_monitor(plan, role)
+    set_search_paths(plan)
     if role != "all":
         plan.processes = [p for p in plan.processes if p.side in (role, "both")]
 
@@ -56,7 +59,7 @@ def _add_gazebo(plan: Plan) -> None:
     folders = [os.environ.get("GZ_SIM_RESOURCE_PATH", ""), *map(str, plan.resource_paths)]
     plan.environment["GZ_SIM_RESOURCE_PATH"] = ":".join(filter(None, folders))
 
-    gz_sim = ("gz", "sim", "--force-version", "8", "-v", "4" if settings["debug"].switch() else "1")
+    gz_sim = (*GZ_SIM, "-v", "4" if settings["debug"].switch() else "1")
     server = (
         *gz_sim,
         "-s",

@@ -12,7 +12,9 @@ from ament_index_python.packages import get_package_share_path
 
 from simrig_bringup.arguments import has_display
 from simrig_bringup.browser import find_browser
+from simrig_bringup.gazebo_install import GZ_SIM, conflicts, find_gazebo
 from simrig_bringup.installed import MISSING_GAZEBO, find_program, has_gazebo
+from simrig_bringup.with_gazebo import set_aside
 from simrig_core.errors import SimrigError
 
 _STOCK_NODES = {
@@ -21,6 +23,7 @@ _STOCK_NODES = {
     ("robot_state_publisher", "robot_state_publisher"): "state_publisher:=stock",
     ("rosbridge_server", "rosbridge_websocket"): "rosbridge:=stock",
 }
+_PYPI_LIBRARIES = ("numba", "orjson", "trimesh")
 _RENDER_REMEDY = (
     "install EGL and Mesa (libegl1, libgl1-mesa-dri), or run a scenario with camera:=false"
 )
@@ -44,11 +47,25 @@ def _ros() -> Iterator[Finding]:
     yield Finding("ROS 2", f"Jazzy, domain {domain}" if is_jazzy else None, "source ROS 2 Jazzy")
 
 
+def _libraries() -> Iterator[Finding]:
+    missing = [name for name in _PYPI_LIBRARIES if not importlib.util.find_spec(name)]
+    remedy = f"no {', '.join(missing)}: install env/ubuntu-requirements.txt (docs/install.md)"
+    yield Finding("Python libraries", None if missing else ", ".join(_PYPI_LIBRARIES), remedy)
+
+
+def _other_gazebos() -> Iterator[Finding]:
+    if found := conflicts({**os.environ, **set_aside()}):
+        conflict = f"in this shell {'; '.join(found)}"
+        advice = "simrig sets that aside; for your own commands, use `simrig with-gazebo gz ...`"
+        outcome = f"{conflict}. {advice}" if find_gazebo(os.environ) else None
+        yield Finding("Gazebo conflict", outcome, f"{conflict}. {MISSING_GAZEBO}")
+
+
 def _gazebo() -> Iterator[Finding]:
     if not has_gazebo():
         yield Finding("Gazebo", None, MISSING_GAZEBO)
         return
-    listing = subprocess.run(["gz", "sim", "--versions"], capture_output=True, text=True).stdout
+    listing = subprocess.run([*GZ_SIM, "--versions"], capture_output=True, text=True).stdout
     harmonic = [f"Harmonic {version}" for version in listing.split() if version.startswith("8.")]
     yield Finding("Gazebo", harmonic[0] if harmonic else None, MISSING_GAZEBO)
     try:
@@ -93,7 +110,7 @@ def main(argv: list[str]) -> int:
     """Print the report. Returns 1 if something that simrig needs is missing or broken."""
     argparse.ArgumentParser(prog="simrig doctor", description=__doc__).parse_args(argv)
     problems = []
-    for examine in (_ros, _gazebo, _extras):
+    for examine in (_ros, _libraries, _other_gazebos, _gazebo, _extras):
         for finding in examine():
             mark = "ok" if finding.found else "FAILED" if finding.is_needed else "absent"
             print(f"{mark:<7}{finding.subject:<23}{finding.found or finding.remedy}", flush=True)

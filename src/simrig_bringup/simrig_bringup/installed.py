@@ -15,7 +15,7 @@ from simrig_core.errors import InputError, SimrigError, unknown_choice
 from simrig_core.yaml_reader import Value
 
 MISSING_GAZEBO = (
-    "Gazebo Harmonic with its Python bindings is missing; ROS's vendored Gazebo lacks them. "
+    "Gazebo Harmonic with its Python bindings is missing; ROS's vendored Gazebo may lack them. "
     "Install gz-harmonic and python3-gz-sim8 from Gazebo's own packages, or use ./simrig"
 )
 

@@ -52,7 +52,7 @@ def _action(plan: Plan, process: Process) -> Any:
     label = process.name.replace("/", ".")
     options = {
         "prefix": shlex.join(tethered(())),
-        "additional_env": plan.environment,
+        "additional_env": {**plan.environment, **process.environment},
         "output": "screen",
         "output_format": "{line}" if process.is_monitor else f"[{label}] {{line}}",
         "on_exit": on_exit,

@@ -35,6 +35,8 @@ class Process:
     """Whether an exit with status 0 is a clean end of the run, as when a window is closed."""
     hint: str = ""
     """What to try if it dies."""
+    environment: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Overrides the plan's."""
 
     @property
     def is_node(self) -> bool:
@@ -149,9 +151,17 @@ class Plan:
     ) -> None:
         """Publish a model's description, and its TF from the `joint_states` in its namespace."""
         stock = self.settings["state_publisher"].choice(("simrig", "stock")) == "stock"
+        parameters = {
+            "robot_description": urdf,
+            "frame_prefix": frame_prefix,
+            "publish_frequency": 200.0,
+        }
+        if stock:
+            # Or it drops each state whose stamp has not advanced, as while the run is paused.
+            parameters["ignore_timestamp"] = True
         self.add_node(
             *(("robot_state_publisher",) * 2 if stock else ("simrig_gazebo", "state_publisher")),
-            {"robot_description": urdf, "frame_prefix": frame_prefix, "publish_frequency": 200.0},
+            parameters,
             namespace=namespace,
             follows_clock=stock,
         )

@@ -36,7 +36,7 @@ def supervise(plan: Plan) -> None:
             # In a group of its own, a child gets Ctrl-C from us alone, not from the terminal too.
             child = subprocess.Popen(
                 tethered(process.command),
-                env={**os.environ, **plan.environment},
+                env={**os.environ, **plan.environment, **process.environment},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.tether import tethered
 from simrig_bringup.world import World, python_system
 from simrig_core.errors import SimrigError
@@ -51,7 +52,7 @@ def trial_run(*, with_camera: bool) -> str | None:
         pictures: list[Any] = []
         node = transport.Node()
         node.subscribe(message_type("Image"), _TOPIC, pictures.append)
-        command = ("gz", "sim", "--force-version", "8", "-sr", "--headless-rendering")
+        command = (*GZ_SIM, "-sr", "--headless-rendering")
         with log.open("w") as output:
             gazebo = subprocess.Popen(
                 tethered((*command, str(world_file))), stdout=output, stderr=output

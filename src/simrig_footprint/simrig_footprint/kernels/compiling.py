@@ -6,8 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
+from simrig_footprint.kernels.numba_import import event, numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -1,0 +1,61 @@
+"""Where a run's processes look for Gazebo, and where Gazebo looks for ROS packages' plugins."""
+
+import contextlib
+import dataclasses
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ament_index_python.packages import get_packages_with_prefixes
+
+from simrig_bringup.gazebo_install import entries, gazebo_variables
+from simrig_bringup.plan import Plan, Process
+from simrig_bringup.with_gazebo import set_aside
+from simrig_core.errors import InputError
+from simrig_core.xml_reader import read_xml
+
+_PLUGINS, _RESOURCES = "GZ_SIM_SYSTEM_PLUGIN_PATH", "GZ_SIM_RESOURCE_PATH"
+_EXPORTS = {
+    "plugin_path": _PLUGINS,
+    "gazebo_model_path": _RESOURCES,
+    "gazebo_media_path": _RESOURCES,
+}
+"""The attributes of a package.xml's `<gazebo_ros>` export, and the variable that each extends."""
+
+
+def set_search_paths(plan: Plan) -> None:
+    """Lead Gazebo and simrig's nodes to the right Gazebo. Stock nodes keep the user's paths."""
+    shell = {**os.environ, **plan.environment}
+    changes = gazebo_variables(shell)
+    shell |= changes
+    # As ros_gz_sim's launch file does, so that what is installed for it is found here too.
+    folders = {
+        _PLUGINS: [*entries(shell, _PLUGINS), *entries(shell, "LD_LIBRARY_PATH")],
+        _RESOURCES: entries(shell, _RESOURCES),
+    }
+    for name, folder in _exported_folders():
+        folders[name].append(folder)
+    plan.environment |= changes
+    plan.environment |= {name: os.pathsep.join(dict.fromkeys(folders[name])) for name in folders}
+    plan.processes = [
+        dataclasses.replace(process, environment=set_aside()) if _is_stock(process) else process
+        for process in plan.processes
+    ]
+
+
+def _is_stock(process: Process) -> bool:
+    return process.is_node and not Path(process.command[0]).parent.name.startswith("simrig_")
+
+
+def _exported_folders() -> Iterator[tuple[str, str]]:
+    """Yield a variable's name and a folder for it, for each that a sourced package exports."""
+    for package, prefix in sorted(get_packages_with_prefixes().items()):
+        manifest = Path(prefix, "share", package, "package.xml")
+        # Some other package's broken manifest is no reason to refuse a run.
+        with contextlib.suppress(OSError, InputError):
+            if b"<gazebo_ros" not in manifest.read_bytes():
+                continue
+            for export in read_xml(manifest).iterfind("export/gazebo_ros"):
+                for attribute, name in _EXPORTS.items():
+                    if folder := export.get(attribute):
+                        yield name, folder.replace("${prefix}", str(manifest.parent))
