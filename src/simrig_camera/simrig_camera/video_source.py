@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
 from numpy.typing import NDArray
 
 from simrig_core.errors import InputError, Place, SimrigError
@@ -50,7 +51,7 @@ class VideoSource:
         for _ in range(2):
             has_frame, pixels = self._capture.read()
             if has_frame:
-                return pixels
+                return np.asarray(pixels)  # Ubuntu's OpenCV has no type annotations.
             self._rewind()
         raise SimrigError(f"{self._path} has stopped giving pictures")
 
