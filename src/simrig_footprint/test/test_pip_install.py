@@ -1,5 +1,6 @@
 """The two packages as pip installs them, with nothing else of simrig's on the path."""
 
+import importlib.metadata
 import os
 import shutil
 import subprocess
@@ -23,10 +24,11 @@ def test_check_footprint_works_from_wheels(tmp_path):
     (tmp_path / "nav2.yaml").write_text("robot_radius: 0.49")
     (tmp_path / "posts.csv").write_text("x,y,radius\n3,0,1\n")
     words = "--footprint nav2.yaml --obstacles posts.csv --pose 0 0 0"
+    numba = importlib.metadata.distribution("numba").locate_file("")  # Ubuntu has none of its own.
     result = subprocess.run(
         [target / "bin/check_footprint", *words.split()],
         cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(target)},
+        env={**os.environ, "PYTHONPATH": f"{target}:{numba}"},
         capture_output=True,
         text=True,
     )
