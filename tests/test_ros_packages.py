@@ -21,7 +21,7 @@ STOCK = "robot_state_publisher"
 WORLD = """
 <sdf version="1.11"><world name="yard">
   <plugin filename="in_lib" name="gz::sim::systems::Contact"/>
-  <plugin filename="exported" name="gz::sim::systems::Imu"/>
+  <plugin filename="exported" name="gz::sim::systems::ApplyLinkWrench"/>
   <include><uri>model://ground_plane</uri></include>
 </world></sdf>
 """
@@ -64,7 +64,7 @@ def test_gazebo_loads_systems_from_a_prefixs_lib_and_from_an_export(tmp_path):
     share = add_package(tmp_path, "tools", '<gazebo_ros plugin_path="${prefix}/systems"/>')
     copies = {
         tmp_path / "lib/libin_lib.so": "contact",
-        share / "systems/libexported.so": "imu",
+        share / "systems/libexported.so": "apply-link-wrench",
     }
     for copy, system in copies.items():
         copy.parent.mkdir()

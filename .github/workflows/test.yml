@@ -19,7 +19,12 @@ jobs:
       - run: ./simrig test
 
   jazzy-harmonic:
-    name: Ubuntu 24.04, ROS 2 Jazzy and Gazebo Harmonic
+    name: Ubuntu 24.04, ROS 2 Jazzy with ${{ matrix.beside }}, and Gazebo Harmonic
+    strategy:
+      fail-fast: false
+      matrix:
+        # The first one's vendored Gazebo hides `gz sim`, and the second one's shadows it.
+        beside: [ros-jazzy-ros-gz-bridge, ros-jazzy-ros-gz-sim]
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     container: ros:jazzy-ros-base
@@ -28,7 +33,6 @@ jobs:
         shell: bash
     env:
       DEBIAN_FRONTEND: noninteractive
-      PIP_BREAK_SYSTEM_PACKAGES: "1"
     steps:
       - uses: actions/checkout@v4.2.2
 
@@ -42,15 +46,22 @@ jobs:
           apt-get install --yes gz-harmonic python3-gz-sim8 python3-gz-transport13 python3-gz-msgs10 \
             python3-sdformat14 libegl1 libgl1-mesa-dri npm python3-pip
 
-      - name: Install the dependencies
+      - name: Install what a run needs, and a vendored Gazebo
         run: |
           rosdep update --rosdistro jazzy
-          rosdep install --yes --ignore-src --rosdistro jazzy --from-paths src tests --skip-keys python3-numba
-          pip install --requirement env/ubuntu-requirements.txt
-          playwright install-deps chromium
+          rosdep install --yes --ignore-src --rosdistro jazzy --from-paths src -t buildtool -t build -t exec
+          apt-get install --yes ${{ matrix.beside }} ros-jazzy-robot-state-publisher
 
-      - name: Build and test
+      - name: Run with nothing of the tests' installed
         run: |
           source /opt/ros/jazzy/setup.bash
           ./simrig doctor
+          ./simrig up corridor duration:=2 bridge:=stock state_publisher:=stock
+
+      - name: Test
+        run: |
+          source /opt/ros/jazzy/setup.bash
+          rosdep install --yes --ignore-src --from-paths src tests
+          ./simrig exec pytest --version # This installs the tests' tools.
+          .simrig/system/test_tools/bin/playwright install-deps chromium
           ./simrig test
