@@ -13,7 +13,7 @@ from simrig_bringup.own_file import OwnFile, load_own_file, parse_xacro_args
 from simrig_bringup.plan import in_namespace
 from simrig_bringup.world import World, stock_system
 from simrig_core.errors import InputError, Place
-from simrig_core.files import writing_folder
+from simrig_core.output_folder import Signs, write_output
 from simrig_core.xml_reader import Element, add_element, xml_text
 from simrig_core.yaml_reader import Value
 from simrig_description import Camera, Robot
@@ -23,6 +23,16 @@ from simrig_description.scenery import Scenery
 from simrig_description.wiring import entry_to_ros
 
 REPORT = "import-report.txt"
+
+_XML = rb'<\?xml version="1.0"\?>\n'
+_SIGNS: Signs = {
+    REPORT: rb"note: |warning: |\Z",
+    "world.sdf": _XML + rb'<sdf [^>]*version="1.11">\n  <world ',
+    "model.sdf": _XML + rb'<sdf [^>]*version="1.11">\n  <model [^>]*canonical_link=',
+    "model.config": _XML + rb'<model>\n  <name>[^<]*</name>\n  <sdf version="1.11">model.sdf<',
+    "*.urdf": _XML + rb"<robot [^>]*>\n  <link ",
+    "bridge.yaml": rb"- ros_topic_name: /clock\n",
+}
 
 
 def main(argv: list[str]) -> int:
@@ -39,9 +49,7 @@ def main(argv: list[str]) -> int:
         raise InputError("this folder holds the input; choose another", Place(options.out_dir))
     words = Value(shlex.join(options.xacro_args), Place("arguments"), "xacro arguments")
     files = _files(load_own_file(options.file, parse_xacro_args(words)))
-    with writing_folder(options.out_dir, marker=REPORT) as folder:
-        for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8")
+    write_output(options.out_dir, {name: text.encode() for name, text in files.items()}, _SIGNS)
     print("\n".join(str(options.out_dir / name) for name in files))
     return 0
 

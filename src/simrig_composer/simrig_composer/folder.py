@@ -1,8 +1,7 @@
 """A vehicle's folder: what is in it, and writing it whole or not at all."""
 
-import fcntl
+import hashlib
 import os
-import shutil
 from pathlib import Path
 
 import yaml
@@ -13,12 +12,20 @@ from simrig_composer.sdf.model import model_config_text, model_text
 from simrig_composer.sdf.water import CALM, Weather
 from simrig_composer.urdf import mesh_path, urdf_text
 from simrig_composer.vehicle import Vehicle
-from simrig_core.errors import InputError, Place
-from simrig_core.files import writing_folder
+from simrig_core.output_folder import Signs, write_output
 from simrig_description.bridge_config import bridge_config_text
 
-_MARKER = "robot_description.yaml"
-"""The sign of an earlier output. A folder of the user's own may well hold a vehicle.yaml."""
+_SIGNS: Signs = {
+    "model.config": rb".*A vehicle composed by simrig",
+    "model.sdf": rb".*<!-- Composed by simrig",
+    "README.md": rb"# \w+\n\nA Gazebo Harmonic model, composed by simrig",
+    "*.urdf": rb".*<assembly_part ",
+    "robot_description.yaml": rb".*<assembly_part",
+    "driver.yaml": rb"/\*\*:\n  ros__parameters:\n    root_frame: ",
+    "ros_gz_bridge.yaml": rb"- ros_topic_name: /clock\n",
+    "vehicle.yaml": rb"[^#]*topic_namespace: [^#]*\Z",
+    "meshes/*": rb"",
+}
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
@@ -37,7 +44,7 @@ def vehicle_files(
         "model.sdf": model_text(vehicle, f"{uri}/{name}.gazebo.urdf", weather),
         "model.config": model_config_text(vehicle),
         "ros_gz_bridge.yaml": bridge_config_text(vehicle.topics.bridge),
-        _MARKER: _yaml({"/**": {"ros__parameters": description}}),
+        "robot_description.yaml": _yaml({"/**": {"ros__parameters": description}}),
         "driver.yaml": _yaml({"/**": {"ros__parameters": driver_parameters(vehicle)}}),
         "README.md": readme_text(vehicle),
     }
@@ -49,37 +56,19 @@ def vehicle_files(
 
 
 def write_folder(files: dict[str, bytes], folder: Path) -> None:
-    """Write the files. An earlier output is replaced, and any other full folder is refused."""
-    with writing_folder(folder, marker=_MARKER) as draft:
-        for path, content in files.items():
-            (draft / path).parent.mkdir(parents=True, exist_ok=True)
-            (draft / path).write_bytes(content)
+    """Write the files, in place of an earlier output's. The user's own files stay as they are."""
+    write_output(folder, files, _SIGNS)
 
 
 def write_cached(files: dict[str, bytes], name: str) -> Path:
     """Return a folder under `$ROS_HOME` that holds the files and is named by their content."""
-    import hashlib  # Slow to load, and only needed here.
-
     digest = hashlib.sha256()
     for path, content in sorted(files.items()):
         digest.update(f"{path}\0{len(content)}\0".encode() + content)
     home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser().absolute()
     folder = home / "simrig" / "vehicles" / digest.hexdigest()[:12] / name
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with open(folder.parent / ".lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            # A whole folder is left alone, because another launch may be reading it.
-            if not all(_holds(folder / path, content) for path, content in files.items()):
-                shutil.rmtree(folder, ignore_errors=True)
-                write_folder(files, folder)
-    except OSError as error:
-        raise InputError(f"cannot write it: {error.strerror}", Place(folder)) from None
+    write_output(folder, files, _SIGNS, is_cache=True)
     return folder
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == content
 
 
 def _yaml(data: object) -> str:

@@ -40,6 +40,44 @@ def test_a_folder_of_other_files_is_not_written_to(yard):
     assert list(yard.folder.iterdir()) == [yard.path]
 
 
+@pytest.fixture
+def first_release(yard):
+    """A folder as the first release wrote it, with no record of its files."""
+    source = Path(__file__).with_name("version_1") / "blueboat"
+    return shutil.copytree(source, yard.folder / "blueboat", copy_function=shutil.copyfile)
+
+
+def test_a_folder_of_the_first_release_is_written_again(yard, first_release):
+    fresh = yard.folder / "fresh"
+    for folder in (fresh, first_release):
+        config = yard.shipped / "survey_boat.yaml"
+        assert compose(config, "--name", "blueboat", "--out-dir", folder) == 0
+    assert contents(first_release) == contents(fresh)
+
+
+def test_a_copied_description_does_not_make_a_users_files_simrigs(yard, first_release, capsys):
+    (mine := yard.folder / "mine").mkdir()
+    shutil.copy(first_release / "robot_description.yaml", mine)
+    for name in ("README.md", "model.sdf"):
+        (mine / name).write_text("my own")
+    before = contents(mine)
+    assert compose(yard.config(), "--out-dir", mine) == 2
+    assert "would replace model.sdf, README.md, which" in capsys.readouterr().err
+    assert contents(mine) == before
+
+
+def test_a_folders_own_config_can_be_edited_and_composed_in_place(yard, first_release, monkeypatch):
+    monkeypatch.chdir(first_release)
+    config = Path("vehicle.yaml")
+    for name in ("gull", "tern"):
+        edited = f"# Mine.\n{config.read_text()}"
+        config.write_text(edited)
+        assert compose(config, "--name", name, "--out-dir", ".") == 0
+        assert config.read_text() == edited
+    assert Path("tern.urdf").exists()
+    assert not Path("gull.urdf").exists()
+
+
 def test_the_cache_is_named_by_the_content_of_config_and_parts(yard, monkeypatch, capsys):
     monkeypatch.setenv("ROS_HOME", str(yard.folder / "home"))
     macro = yard.part("lead") / "part.xacro"

@@ -2,9 +2,6 @@
 
 import codecs
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from simrig_core.errors import InputError, Place
@@ -38,14 +35,14 @@ def read_text(path: Path, max_bytes: int) -> str:
     raise InputError("not a text file; save it as UTF-8", Place(path))
 
 
-def _sibling(path: Path) -> Path:
+def hidden_sibling(path: Path) -> Path:
     """Return an unused hidden name beside the path, so that a rename stays on one file system."""
     return path.with_name(f".{path.name[:64]}.{os.urandom(6).hex()}")
 
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file in one step. On failure the old file stays, and InputError says why."""
-    draft = _sibling(path)
+    draft = hidden_sibling(path)
     try:
         try:
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -54,46 +51,3 @@ def write_file(path: Path, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", Place(path)) from None
-
-
-@contextmanager
-def writing_folder(path: Path, *, marker: str) -> Iterator[Path]:
-    """Yield an empty folder that takes the place of `path` if the block succeeds.
-
-    A folder that is there already is replaced only if it is empty or holds the file `marker`,
-    the sign of an earlier output. Files in it that the block does not write are kept.
-    """
-    path = path.resolve()
-    draft, previous = _sibling(path), _sibling(path)
-    try:
-        if path.exists() and any(path.iterdir()) and not (path / marker).exists():
-            raise InputError(
-                f"this folder holds other files and no {marker}; choose a new or empty one",
-                Place(path),
-            )
-        draft.mkdir(parents=True)
-        yield draft
-        if path.exists():
-            _copy_missing(path, draft)
-            path.rename(previous)
-        try:
-            draft.rename(path)
-        except OSError:
-            if previous.exists():
-                previous.rename(path)
-            raise
-        shutil.rmtree(previous, ignore_errors=True)
-    except OSError as error:
-        raise InputError(f"cannot write it: {error.strerror}", Place(path)) from None
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-
-
-def _copy_missing(source: Path, target: Path) -> None:
-    for entry in source.iterdir():
-        twin = target / entry.name
-        if entry.is_dir() and not entry.is_symlink():
-            twin.mkdir(exist_ok=True)
-            _copy_missing(entry, twin)
-        elif not twin.exists():
-            shutil.copy2(entry, twin, follow_symlinks=False)
