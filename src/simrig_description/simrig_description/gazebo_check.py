@@ -13,6 +13,7 @@ from lxml import etree
 from simrig_core.xml_reader import Element, parse_xml, place_of, xml_text
 from simrig_description.documents import SDF_VERSION
 from simrig_description.elements import error_at, text_in, unmarked_copy
+from simrig_description.portions import portions
 from simrig_description.report import Report
 
 _UNKNOWN = re.compile(r":L(\d+)\]: XML Element\[[^\]]*\], child of element\[([^\]]*)\]")
@@ -25,6 +26,11 @@ def check_with_gazebo(source: Element, report: Report) -> None:
         import sdformat14
     except ImportError:
         return  # Files can be converted on a machine that has no Gazebo.
+    for portion in portions(source):
+        _check(sdformat14, portion, report)
+
+
+def _check(sdformat14: Any, source: Element, report: Report) -> None:
     root = etree.Element("sdf", version=SDF_VERSION)
     root.append(unmarked_copy(source))
     text = xml_text(root)
