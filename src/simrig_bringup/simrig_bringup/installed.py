@@ -46,7 +46,7 @@ def find_file(value: Value, folder: str, *suffixes: str) -> Path:
         return path
     ours = [file for file in shipped(folder).iterdir() if file.suffix in suffixes]
     for file in ours:
-        if value.text() in (file.name, file.stem):
+        if value.text().lower() in (file.name, file.stem):
             return file
     problem = unknown_choice(value.name, value.text(), (file.stem for file in ours)).problem
     raise InputError(f"{problem}, or a file (there is none at {path})", value.place)

@@ -8,8 +8,6 @@ from simrig_bringup.lifetime import planned_run
 from simrig_bringup.scenario import Scenario, load_scenario
 from simrig_bringup.supervisor import supervise
 from simrig_core.errors import InputError
-from simrig_core.files import read_text
-from simrig_core.xml_reader import MAX_BYTES
 from simrig_description.documents import MODEL_SUFFIXES
 
 DEFAULT_SCENARIO = "roboy"
@@ -31,9 +29,8 @@ def parse(argv: list[str]) -> tuple[Scenario, dict[str, str]]:
     scenario = load_scenario("robot")
     if "model" in given:
         raise InputError(f"the model is given twice: as {target} and as model:=")
-    if not Path(target).is_dir() and "xacro" in read_text(Path(target), MAX_BYTES):
-        ours = {name for each in scenario.arguments for name in (each.name, *each.aliases)}
-        pairs = [f"{name}:={given.pop(name)}" for name in list(given) if name not in ours]
+    ours = {name for each in scenario.arguments for name in (each.name, *each.aliases)}
+    if pairs := [f"{name}:={given.pop(name)}" for name in list(given) if name not in ours]:
         given["xacro_args"] = f"{given.get('xacro_args', '')} {shlex.join(pairs)}"
     return scenario, {**given, "model": target}
 

@@ -99,10 +99,7 @@ def vector(value: Value) -> Vector:
 
 def angles(value: Value) -> Vector:
     """Return three angles in radians, each typed as `0.5` or `30deg`."""
-    if isinstance(value.content, str):
-        words = re.split(r",?\s+", value.content.strip())
-    else:
-        words = [item.text() for item in value.items()]
+    words = value.numerals()
     if len(words) != 3:
         raise value.error(f"{value.name} must be 3 angles, not {len(words)}")
     roll, pitch, yaw = (parse_angle(word, value.name, value.place) for word in words)

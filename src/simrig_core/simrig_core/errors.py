@@ -38,6 +38,15 @@ class InputError(SimrigError):
         self.place = place
 
 
+class UnusedArgumentError(InputError):
+    """A file was given an argument that it does not take, and that may be meant for another."""
+
+    def __init__(self, problem: str, place: Place, name: str, valid: Iterable[str] = ()) -> None:
+        """Name the argument, and those that the file does take."""
+        super().__init__(problem, place)
+        self.name, self.valid = name, tuple(valid)
+
+
 def unknown_choice(
     kind: str, value: object, valid: Iterable[str], place: Place | None = None
 ) -> InputError:

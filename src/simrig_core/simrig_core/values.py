@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections.abc import Collection
 
-from simrig_core.errors import InputError, Place
+from simrig_core.errors import InputError, Place, unknown_choice
 
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(?:deg|rad|\N{DEGREE SIGN})?,?")
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -36,3 +38,22 @@ def parse_switch(text: str, what: str, place: Place | None = None) -> bool:
         return _SWITCHES[text.strip().lower()]
     except KeyError:
         raise InputError(f"{what} must be true or false, not {text!r:.60}", place) from None
+
+
+def parse_choice(text: str, valid: Collection[str], what: str, place: Place | None = None) -> str:
+    """Return the valid word that the text is, in any letter case."""
+    matches = [text] if text in valid else [w for w in valid if w.casefold() == text.casefold()]
+    if len(matches) != 1:
+        raise unknown_choice(what, text, valid, place)
+    return matches[0]
+
+
+def split_numbers(text: str) -> list[str]:
+    """Return the items of `1 2`, `1,2` or `[1, 2]`.
+
+    Those of `0,5 2` are `0,5` and `2`, so that a decimal comma is refused and not misread.
+    """
+    text = re.sub(r"\A\[(.*)\]\Z", r"\1", text.strip(), flags=re.DOTALL).strip()
+    if len(words := text.split()) > 1 and any(map(_DECIMAL_COMMA.fullmatch, words)):
+        return re.split(r",?\s+", text)
+    return re.split(r"\s*,\s*|\s+", text.removesuffix(","))

@@ -13,7 +13,7 @@ import yaml
 
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.files import MEBIBYTE, read_text
-from simrig_core.values import parse_number, parse_switch
+from simrig_core.values import parse_choice, parse_number, parse_switch, split_numbers
 
 MAX_BYTES = 16 * MEBIBYTE
 MAX_DEPTH = 64
@@ -48,10 +48,8 @@ class Value(NamedTuple):
         return self.content
 
     def choice(self, valid: Collection[str]) -> str:
-        """Return a scalar that is one of the valid words."""
-        if self.text() not in valid:
-            raise unknown_choice(self.name, self.content, valid, self.place)
-        return self.text()
+        """Return the valid word that a scalar is, in any letter case."""
+        return parse_choice(self.text(), valid, self.name, self.place)
 
     def number(self, *, above: float | None = None, at_least: float | None = None) -> float:
         """Return a finite number within the bounds."""
@@ -73,12 +71,15 @@ class Value(NamedTuple):
         """Return true or false."""
         return parse_switch(self.text(), self.name, self.place)
 
-    def numbers(self, count: int) -> tuple[float, ...]:
-        """Return `count` numbers, from a list or from one string with spaces between them."""
+    def numerals(self) -> list[str]:
+        """Return numbers as typed: from a list, or one string with commas or spaces between."""
         if isinstance(self.content, str):
-            words = re.split(r",?\s+", self.content.strip())
-        else:
-            words = [item.text() for item in self.items()]
+            return split_numbers(self.content)
+        return [item.text() for item in self.items()]
+
+    def numbers(self, count: int) -> tuple[float, ...]:
+        """Return `count` numbers, written as for `numerals`."""
+        words = self.numerals()
         if len(words) != count:
             raise self._misfit(f"{count} numbers")
         return tuple(parse_number(word, self.name, self.place) for word in words)

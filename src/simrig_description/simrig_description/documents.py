@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from simrig_core.errors import InputError, Place
+from simrig_core.errors import InputError, Place, UnusedArgumentError
 from simrig_core.xml_reader import Element
 from simrig_description.elements import error_at, mark_places
 from simrig_description.loose_xml import read_loose_xml
@@ -53,11 +53,15 @@ def read_document(
 
         root = expand_xacro(path, xacro_args or {}, loading.resolver)
     elif xacro_args:
-        raise InputError(f"not a xacro file, so it takes no {', '.join(xacro_args)}", Place(path))
+        problem = f"not a xacro file, so it takes no {', '.join(xacro_args)}"
+        raise UnusedArgumentError(problem, Place(path), next(iter(xacro_args)))
     mark_places(root)
     for element in root.iter("{*}*"):
         if root.nsmap.get(None) and element.tag.startswith(f"{{{root.nsmap[None]}}}"):
             element.tag = element.tag.partition("}")[2]
+    for element in root.iter("joint", "sensor", "light", "noise"):
+        if (kind := element.get("type")) and next(element.iterancestors("plugin"), None) is None:
+            element.set("type", kind.lower())
     if root.tag == "robot":
         extras = tuple(root.iterchildren("ros2_control", "transmission"))
         return Document(path, urdf_to_model(root, loading.report), _version(SDF_VERSION), extras)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.transforms import Transform, Vector, about_axis
+from simrig_core.values import parse_choice
 from simrig_core.xml_reader import Element
 from simrig_description.elements import (
     attribute,
@@ -171,9 +172,7 @@ def _parents_first(roots: list[str], above: dict[str, Joint]) -> list[Joint]:
 
 
 def _urdf_joint(element: Element) -> Joint:
-    kind = attribute(element, "type")
-    if kind not in _URDF_TYPES:
-        raise unknown_choice("joint type", kind, _URDF_TYPES, place(element))
+    kind = parse_choice(attribute(element, "type"), _URDF_TYPES, "joint type", place(element))
     axis, limit, mimic = (element.find(tag) for tag in ("axis", "limit", "mimic"))
     direction, lower, upper = (1.0, 0.0, 0.0), -math.inf, math.inf
     effort = velocity = math.inf

@@ -16,7 +16,7 @@ import xacro
 import xacro.substitution_args
 from lxml import etree
 
-from simrig_core.errors import InputError, Place, unknown_choice
+from simrig_core.errors import InputError, Place, UnusedArgumentError, unknown_choice
 from simrig_core.files import MEBIBYTE
 from simrig_core.xml_reader import MAX_BYTES, Element, parse_xml
 from simrig_description.elements import PLACE_ATTRIBUTE, mark_places, place
@@ -40,7 +40,8 @@ def expand_xacro(path: Path, arguments: Mapping[str, str], resolver: Resolver) -
         raise _input_error(error, expansion.place) from None
     for name in arguments:
         if name not in expansion.arguments:
-            raise unknown_choice("xacro argument", name, expansion.arguments, Place(path))
+            problem = unknown_choice("xacro argument", name, expansion.arguments).problem
+            raise UnusedArgumentError(problem, Place(path), name, expansion.arguments)
     if len(text) > 4 * MAX_BYTES:
         raise InputError(f"expands to more than {4 * MAX_BYTES // MEBIBYTE} MiB", Place(path))
     return parse_xml(text, path)

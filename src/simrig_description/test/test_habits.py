@@ -1,5 +1,8 @@
 """What published robots get away with in Classic. libsdformat judges what is made of it."""
 
+import subprocess
+import sys
+
 import pytest
 import sdformat14
 
@@ -7,6 +10,7 @@ from simrig_core.errors import InputError
 from simrig_core.xml_reader import xml_text
 from simrig_description import load_robot
 from simrig_description.kinematics import link_poses
+from simrig_description.portions import MOST_PARTS
 from simrig_description.worlds import load_world
 
 BALL = "<geometry><sphere><radius>1</radius></sphere></geometry>"
@@ -152,6 +156,49 @@ def test_what_gazebo_would_refuse_is_named_at_the_users_line(write, capfd):
     ):
         robot.check()
     assert not capfd.readouterr().err
+
+
+def chain(links, last=""):
+    """Return an SDF model, a line for each link and its joint, each of which mimics the first."""
+    mimic = "<mimic joint='j1'><multiplier>1</multiplier></mimic>"
+    lines = [
+        f"<link name='l{n}'>{last if n == links - 1 else ''}</link>"
+        f"<joint name='j{n}' type='REVOLUTE'><parent>l{n - 1}</parent><child>l{n}</child>"
+        f"<axis>{mimic if n > 1 else ''}</axis></joint>"
+        for n in range(1, links)
+    ]
+    return "\n".join(["<model name='m'><link name='l0'/>", *lines, "</model>"])
+
+
+@pytest.mark.parametrize("is_in_world", [False, True])
+def test_a_large_model_is_checked_to_its_last_line(write, is_in_world):
+    def checked(last):
+        text = chain(MOST_PARTS * 2, last)
+        text = f"<world name='w'>{text}</world>" if is_in_world else text
+        path = write("m.sdf", f"<sdf version='1.11'>{text}</sdf>")
+        loaded = load_world(path) if is_in_world else load_robot(path)
+        loaded.check()
+        return str(loaded.report)
+
+    line = MOST_PARTS * 2
+    assert f"m.sdf:{line}: Harmonic knows no <haze>" in checked("<haze>1</haze>")
+    with pytest.raises(InputError, match=rf"m\.sdf:{line}: Gazebo refuses 'ja' as <kinematic>"):
+        checked("<kinematic>ja</kinematic>")
+
+
+def test_checking_a_world_takes_no_more_memory_for_more_models(write):
+    def peak(count):
+        box = "<visual name='v'><geometry><box/></geometry></visual>"
+        models = (f"<model name='m{n}'><link name='l'>{box}</link></model>" for n in range(count))
+        path = write("w.world", f"<world name='w'>{''.join(models)}</world>")
+        code = (
+            "import pathlib, sys; from simrig_description.worlds import load_world;"
+            "load_world(pathlib.Path(sys.argv[1])).check();"
+            "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        )
+        return int(subprocess.check_output([sys.executable, "-c", code, path]))
+
+    assert peak(300) < 1.3 * peak(50)
 
 
 def test_what_gazebo_would_ignore_is_reported(write):

@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from simrig_core.errors import InputError, unknown_choice
+from simrig_core.errors import InputError
+from simrig_core.values import parse_choice
 from simrig_footprint.footprint import Footprint
 from simrig_footprint.kernels.compiling import undispatched
 from simrig_footprint.kernels.layout import MAP, NONE
@@ -58,8 +59,7 @@ class Checker:
             unknown: Whether unknown cells and the space off the map are `blocked` or `free`.
             tolerance: Metres. A motion that clears everything by more is never a collision.
         """
-        if unknown not in UNKNOWN_MODES:
-            raise unknown_choice("setting for unknown space", unknown, UNKNOWN_MODES)
+        unknown = parse_choice(unknown, UNKNOWN_MODES, "setting for unknown space")
         if not TOLERANCES[0] <= tolerance <= TOLERANCES[1]:
             raise InputError(
                 f"tolerance must be {TOLERANCES[0]:g} to {TOLERANCES[1]:g} m, not {tolerance:g}"

@@ -39,9 +39,21 @@ def _parser(program: str) -> argparse.ArgumentParser:
     question = parser.add_mutually_exclusive_group(required=True)
     question.add_argument("--pose", nargs=3, metavar=("X", "Y", "YAW"), help="check one pose")
     question.add_argument("--path", metavar="FILE", help="CSV of x,y[,yaw], or a nav_msgs/Path")
-    add("--heading", choices=HEADINGS, default="auto", help="auto: given if the path has headings")
+    add(
+        "--heading",
+        type=str.lower,
+        choices=HEADINGS,
+        default="auto",
+        help="auto: given if the path has headings",
+    )
     add("--hitch-angles", nargs="+", metavar="ANGLE", help="at the start (default: in line)")
-    add("--unknown", choices=UNKNOWN_MODES, default="blocked", help="unknown and off-map space")
+    add(
+        "--unknown",
+        type=str.lower,
+        choices=UNKNOWN_MODES,
+        default="blocked",
+        help="unknown and off-map space",
+    )
     add("--tolerance", default=str(DEFAULT_TOLERANCE), metavar="M", help="default: %(default)s")
     add("--occupied-from", type=int, default=OCCUPIED, metavar="N", help="least value that blocks")
     add("--costmap", metavar="NAME", help="of a Nav2 file (default: global_costmap)")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simrig_core.errors import InputError, unknown_choice
+from simrig_core.errors import InputError
+from simrig_core.values import parse_choice
 from simrig_footprint.shapes import Floats, finite_array
 
 HEADINGS = ("auto", "given", "tangent")
@@ -56,8 +57,7 @@ def from_message_poses(poses: ArrayLike) -> Waypoints:
 
 def legs(path: Waypoints, heading: str) -> tuple[Floats, str]:
     """Return the poses between which x, y and yaw all change linearly, and the mode used."""
-    if heading not in HEADINGS:
-        raise unknown_choice("heading", heading, HEADINGS)
+    heading = parse_choice(heading, HEADINGS, "heading")
     if heading == "auto":
         heading = "given" if path.has_headings else "tangent"
     poses = path.poses.copy() if heading == "given" else _tangent_poses(path.poses[:, :2])

@@ -12,7 +12,7 @@ from simrig_bringup.plan import Plan, in_namespace
 from simrig_bringup.scenarios import camera
 from simrig_bringup.scenarios.puppet import HOLDING_ARGUMENTS, add_puppet
 from simrig_bringup.world import World
-from simrig_core.errors import unknown_choice
+from simrig_core.errors import UnusedArgumentError, unknown_choice
 from simrig_core.transforms import Transform
 from simrig_core.values import parse_angle, parse_number
 from simrig_core.yaml_reader import Value
@@ -37,18 +37,23 @@ def plan_scenario(plan: Plan) -> None:
     """Hold each robot of the file, and connect its joints and sensors to ROS."""
     settings = plan.settings
     path = user_path(settings["model"])
-    if not path.exists() and shipped("models", settings["model"].text()).exists():
-        path = shipped("models", settings["model"].text())
+    if not path.exists() and (ours := shipped("models", settings["model"].text().lower())).exists():
+        path = ours
     namespace = "" if settings["namespace"].is_null else settings["namespace"].text()
     if not _NAMESPACE.fullmatch(namespace):
         problem = f"namespace must be words of letters, digits and _, not {namespace!r}"
         raise settings["namespace"].error(problem)
-    robots, world = load_own_file(
-        path,
-        parse_xacro_args(settings["xacro_args"]),
-        namespace.strip("/"),
-        _words(settings["robots"]),
-    )
+    xacro_args = parse_xacro_args(settings["xacro_args"])
+    try:
+        robots, world = load_own_file(
+            path, xacro_args, namespace.strip("/"), _words(settings["robots"])
+        )
+    except UnusedArgumentError as error:
+        if error.name in settings:
+            raise
+        # `simrig up` hands the file every argument that it does not know, slips included.
+        valid = {*settings, *error.valid}
+        raise unknown_choice("argument", error.name, valid, settings["xacro_args"].place) from None
     if world:
         for name in ("world", "pose"):
             if not settings[name].is_null and settings[name].place.line is None:
@@ -82,7 +87,7 @@ def _words(value: Value) -> list[str]:
 
 
 def _pose(value: Value) -> Transform:
-    words = value.text().replace(",", " ").split()
+    words = value.numerals()
     if len(words) not in (3, 6):
         raise value.error(f"pose must be x,y,z or x,y,z,roll,pitch,yaw, not {value.text()!r}")
     xyz = [parse_number(word, "each value of pose", value.place) for word in words[:3]]

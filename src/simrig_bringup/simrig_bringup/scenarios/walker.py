@@ -84,7 +84,7 @@ def _users_mesh(plan: Plan) -> tuple[Body, Path]:
 
 def _start(plan: Plan, body: Body) -> tuple[float, ...]:
     start = plan.settings["start"]
-    if len(start.text().split()) > 2:
+    if len(start.numerals()) > 2:
         return start.numbers(3)
     x, y = start.numbers(2)
     return (x, y, standing_height(plan.world.element, x, y, body))

@@ -31,7 +31,7 @@ def add_web(plan: Plan) -> None:
     settings = plan.settings
     _hide_token_argument()
     choice = settings["rosbridge"].choice(("simrig", "stock", "true", "false"))
-    if choice == "false" or settings["role"].text() == "sim":
+    if choice == "false" or settings["role"].text().lower() == "sim":
         return
     address, port = _address(settings["address"]), settings["port"].integer(at_least=1)
     token, is_open = _token(settings), settings["open"].switch()

@@ -10,7 +10,8 @@ from simrig_msgs.msg import FootprintVerdict
 from simrig_msgs.srv import CheckPath
 from visualization_msgs.msg import MarkerArray
 
-from simrig_core.errors import InputError, unknown_choice
+from simrig_core.errors import InputError
+from simrig_core.values import parse_choice
 from simrig_footprint import names
 from simrig_footprint.checker import DEFAULT_TOLERANCE, Checker
 from simrig_footprint.nodes.markers import check_markers, no_markers
@@ -40,9 +41,8 @@ class FootprintChecker(Node):
         obstacle_file = parameter(self, "obstacles", "", "a file of obstacles besides the map's")
         self._obstacles = read_obstacles(obstacle_file) if obstacle_file else {}
         self._frame = parameter(self, "frame", "map", "the frame of those obstacles")
-        self._heading = parameter(self, "heading", "auto", "auto, given or tangent")
-        if self._heading not in HEADINGS:
-            raise unknown_choice("heading", self._heading, HEADINGS)
+        heading = parameter(self, "heading", "auto", "auto, given or tangent")
+        self._heading = parse_choice(heading, HEADINGS, "heading")
         self._occupied_from = parameter(self, "occupied_from", OCCUPIED, "least value that blocks")
         self._make_checker = functools.partial(
             Checker,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 
-from simrig_core.errors import InputError, Place, unknown_choice
+from simrig_core.errors import InputError, Place
 from simrig_core.files import MEBIBYTE, read_bytes
 from simrig_core.yaml_reader import read_yaml
 from simrig_footprint.occupancy import OCCUPIED, UNKNOWN, OccupancyMap
@@ -28,9 +28,7 @@ def read_map(path: str | os.PathLike[str], occupied_from: int = OCCUPIED) -> Occ
     """Read a map. Cells of `occupied_from` or more block; only scale and raw maps have 1 to 99."""
     path = Path(path)
     keys = read_yaml(path, MEBIBYTE).mapping(required=_REQUIRED)
-    mode = keys["mode"].text().lower() if "mode" in keys else "trinary"
-    if mode not in _MODES:
-        raise unknown_choice("mode", mode, _MODES, keys["mode"].place)
+    mode = keys["mode"].choice(_MODES) if "mode" in keys else "trinary"
     resolution, origin = keys["resolution"].number(above=0), keys["origin"].numbers(3)
     negate = keys["negate"].switch()
     free, occupied = keys["free_thresh"].number(), keys["occupied_thresh"].number()
