@@ -2,15 +2,19 @@
 
 import os
 import signal
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from roboy_communication_middleware.msg import Position
 from rosgraph_msgs.msg import Clock
 
 from simrig_bringup.scenario import load_scenario
+from simrig_core.waiting import wait_until
 from simrig_ros.conversions import to_seconds
 from simrig_tests.puppet import Puppet, positions_of
 from simrig_tests.run import SIMRIG, Program, Run, assert_all_end
@@ -51,10 +55,74 @@ def test_after_a_signal_nothing_is_left_running(number):
 
 def test_a_duration_ends_the_run_cleanly_and_removes_its_folder():
     with Run("pabi", duration=1) as run:
-        folder = Path(run.process("simrig_puppet/puppet").environ()["SIMRIG_RUN_DIR"])
+        folder = run.folder
         assert folder.stat().st_mode & 0o777 == 0o700
         assert run.program.wait() == 0
         assert not folder.exists()
+
+
+def shared_memory_of(processes):
+    """Return the segments and ports that these processes own, by their lock files."""
+    locks = [f.path for p in processes for f in p.open_files() if f.path.startswith("/dev/shm/")]
+    return [Path(name) for lock in locks for name in (lock, lock.removesuffix("_el"))]
+
+
+def test_a_later_run_clears_what_a_killed_one_left_and_nothing_else():
+    stranger_code = "from simrig_ros.client import Client; import time; Client(); print('ready');"
+    with Run("pabi", dance=False) as alive, Run("pabi", dance=False) as killed:
+        folder, children = killed.folder, killed.program.children()
+        # Ports are left out, as their names are used again.
+        left = [path for path in shared_memory_of(children) if "port" not in path.name]
+        command = (sys.executable, "-uc", f"{stranger_code} time.sleep(300)")
+        with Program(*command, env=killed.env) as stranger:
+            stranger.wait_until_ready()
+            strangers = shared_memory_of([psutil.Process(stranger.process.pid)])
+            strangers = [path for path in strangers if "port" not in path.name]
+            stranger.process.kill()
+        killed.program.process.kill()
+        assert_all_end(children)
+        with tempfile.TemporaryDirectory(prefix="simrig-", dir=folder.parent) as users:
+            kept = [alive.folder, *shared_memory_of(alive.program.children()), Path(users)]
+            assert left
+            assert strangers
+            assert all(path.exists() for path in (folder, *left))
+            assert killed.simrig("up", "pabi", "hold:=never").returncode == 2
+            assert not [path for path in (folder, *left) if path.exists()]
+            assert all(path.exists() for path in (*kept, *strangers))
+        for path in strangers:
+            path.unlink()
+
+
+@pytest.mark.parametrize("delay", [0, 0.1, 0.3, 0.6, 1.0, 1.5])
+def test_ctrl_c_during_the_start_ends_the_run_quietly(delay):
+    with Run("roboy", ready=False, rosbridge="simrig") as run:
+        wait_until(lambda: len(run.program.children()) > 3, "the first processes")
+        time.sleep(delay)  # The moment to try, not a wait.
+        children = run.program.children()
+        run.program.process.send_signal(signal.SIGINT)
+        assert run.program.wait() == 0
+        assert_all_end(children)
+        assert not [line for line in run.program.lines if not line.startswith("ready")]
+
+
+@pytest.mark.parametrize("words", ["up boat --help", "compose --help", "--help"])
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_reader_that_has_gone_gets_no_traceback(words, unbuffered):
+    reader, writer = os.pipe()
+    os.close(reader)
+    env = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    with open(writer) as output:
+        command = [*SIMRIG, *words.split()]
+        result = subprocess.run(command, env=env, stdout=output, stderr=subprocess.PIPE)
+    assert result.stderr == b""
+
+
+def test_a_run_that_is_not_ready_in_time_names_what_is_missing():
+    with Run("pabi", ready=False, role="nodes", ready_timeout=3) as run:
+        assert run.program.wait() == 1
+        (line,) = (line for line in run.program.lines if "not ready after 3 s" in line)
+        assert "a message on /joint_states" in line
+        assert "the service /sim/reset" in line
 
 
 def test_a_system_that_fails_to_load_is_named(tmp_path):
@@ -141,3 +209,12 @@ def test_the_world_node_replaces_a_worker_that_was_killed(pabi):
     pabi.run.pause(False)
     pabi.run.wait_sim(0.1)
     assert pabi.run.process("control_worker") != worker
+
+
+def test_what_fast_dds_says_stays_out_of_a_commands_output(pabi, tmp_path):
+    (profile := tmp_path / "profile.xml").write_text("<profiles><nonsense/></profiles>")
+    env = pabi.run.env | {"FASTRTPS_DEFAULT_PROFILES_FILE": str(profile)}
+    result = subprocess.run([*SIMRIG, "pose"], env=env, capture_output=True, text=True, timeout=60)
+    assert "XMLPARSER" in result.stderr
+    assert result.stdout.startswith("joint ")
+    assert "XMLPARSER" not in result.stdout

@@ -225,6 +225,33 @@ class TestClassicWorld:
         assert travelled == pytest.approx(counted.pose.pose.position.x, abs=0.05)
 
 
+@pytest.mark.parametrize("arguments", [{}, {"paused": True}, {"passive_joints": "wrist"}])
+def test_a_joint_whose_limits_exclude_zero_starts_at_one_and_moves_no_other(tmp_path, arguments):
+    inertia = '<inertia ixx=".01" iyy=".01" izz=".01" ixy="0" ixz="0" iyz="0"/>'
+    inertial = f'<inertial><origin xyz="0.2 0 0"/><mass value="1"/>{inertia}</inertial>'
+    parts = [
+        f'<link name="{name}_link">{inertial}</link><joint name="{name}" type="revolute">'
+        f'<parent link="{parent}"/><child link="{name}_link"/><origin xyz="0.4 0 1"/>'
+        f'<axis xyz="0 0 1"/><limit lower="{lower}" upper="{upper}" effort="50" velocity="9"/>'
+        "</joint>"
+        for name, parent, lower, upper in (
+            ("shoulder", "world", -2, 2),
+            ("elbow", "shoulder_link", -3, -0.6),
+            ("wrist", "elbow_link", 0.4, 1),
+        )
+    ]
+    (arm := tmp_path / "arm.urdf").write_text(
+        f'<robot name="arm"><link name="world"/>{"".join(parts)}</robot>'
+    )
+    with Run(str(arm), **arguments) as run:
+        states = run.ros.listen("/joint_states", JointState)
+        for _ in ("at the start", "after a reset"):
+            run.step(100)
+            states.next()
+            assert list(states.next().position) == pytest.approx([0, -0.6, 0.4], abs=1e-5)
+            run.reset()
+
+
 def planned(folder, *words):
     scenario, given = parse([*map(str, words), "gui:=false"])
     return scenario.plan(given, folder)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import psutil
 from rosgraph_msgs.msg import Clock
@@ -19,6 +20,7 @@ from simrig_core.waiting import wait_until
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
 from simrig_ros.testing import private_domain
+from simrig_tests.tiers import starting_gazebo
 
 SIMRIG = (sys.executable, "-P", "-m", "simrig_bringup")
 
@@ -43,6 +45,8 @@ class Program:
     """A process whose output is collected. Leaving a `with` block stops it."""
 
     def __init__(self, *command, env=None, cwd=None):
+        if {"sim", "up", "doctor"} & set(map(str, command)):
+            starting_gazebo()
         self.lines = []
         self.started_at = time.monotonic()
         self.process = subprocess.Popen(
@@ -122,6 +126,7 @@ class Run:
         self._arguments |= arguments
 
     def __enter__(self):
+        starting_gazebo()
         with contextlib.ExitStack() as stack:
             self.domain_id = stack.enter_context(private_domain())
             self.env = {
@@ -154,6 +159,11 @@ class Run:
         """Return the run's one psutil process that has this in its command line."""
         (found,) = (p for p in self.program.children() if word in " ".join(p.cmdline()))
         return found
+
+    @property
+    def folder(self):
+        """The run's private folder."""
+        return Path(self.process("simrig_gazebo/world").environ()["SIMRIG_RUN_DIR"])
 
     def sim_time(self):
         with self.ros.listen("/clock", Clock) as clock:

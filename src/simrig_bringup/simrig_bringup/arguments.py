@@ -31,6 +31,7 @@ COMMON = (
     Argument("state_publisher", "simrig", "simrig or stock (robot_state_publisher)"),
     Argument("real_time_factor", "", "speed limit; 0 is none (default: the world's)"),
     Argument("clock_rate", "200", "most /clock messages a second"),
+    Argument("ready_timeout", "120", "fail if not ready in this many wall-clock seconds; 0: never"),
     Argument("duration", "", "end cleanly this many wall-clock seconds after `ready`"),
     Argument("role", "all", "all; sim (Gazebo and the nodes beside it); or nodes (the rest)"),
     Argument("network", "", "this machine's IP address, to talk to another machine"),

@@ -12,6 +12,10 @@ from simrig_bringup.browser import ensure_browser
 from simrig_bringup.installed import checkout
 from simrig_core.xml_reader import read_xml
 
+QUICK_VARIABLE = "SIMRIG_QUICK_TESTS"
+STARTS_GAZEBO = "starts Gazebo"
+"""While that variable is set, a test skips itself for this reason."""
+
 
 def _run(*command: str | Path) -> bool:
     print(f"\n$ {' '.join(map(str, command[1:] if command[0] == sys.executable else command))}")
@@ -43,7 +47,7 @@ def count_results(folder: Path) -> Counter[str]:
             if outcomes & {"failure", "error"}:
                 counts["failed"] += 1
                 print(f"FAILED {case.get('classname')}::{case.get('name')}")
-            else:
+            elif case.find(f"skipped[@message='{STARTS_GAZEBO}']") is None:
                 counts["skipped" if "skipped" in outcomes else "passed"] += 1
     return counts
 
@@ -52,14 +56,17 @@ def main(argv: list[str]) -> int:
     """Run every check, even after one has failed. Returns 1 if any failed or no test ran."""
     parser = argparse.ArgumentParser(prog="simrig test", description=__doc__)
     parser.add_argument("packages", nargs="*", help="test only these packages, and skip the lint")
-    packages = parser.parse_args(argv).packages
+    parser.add_argument("--quick", action="store_true", help="leave out what starts Gazebo")
+    options = parser.parse_args(argv)
+    packages = options.packages
+    os.environ[QUICK_VARIABLE] = "1" if options.quick else ""
     checkout()
     workspace = Path(os.environ["SIMRIG_WORKSPACE"])
     results = workspace / "test_results"
     shutil.rmtree(results, ignore_errors=True)
 
     is_clean = bool(packages) or _lint(workspace)
-    if not packages or "simrig_tests" in packages:
+    if (not packages or "simrig_tests" in packages) and not options.quick:
         ensure_browser()
     has_passed = _run(
         *("colcon", "--log-base", workspace / "log", "test", "--return-code-on-test-failure"),
@@ -69,6 +76,8 @@ def main(argv: list[str]) -> int:
         *(("--packages-select", *packages) if packages else ()),
     )
     counts = count_results(results)
+    if options.quick:
+        print("the tests that start Gazebo were left out; ./simrig test runs them")
     if not is_clean:
         print("ruff or mypy found faults; see above")
     print(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))

@@ -4,6 +4,7 @@ import json
 import os
 
 from simrig_bringup import arguments, network
+from simrig_bringup.controls import add_controls
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.plan import Plan, Process
 from simrig_bringup.scenarios import web
@@ -26,6 +27,7 @@ def complete(plan: Plan, rviz_config: Value) -> None:
     # No node multiplies large matrices, and numpy's idle threads spin while each one starts.
     plan.environment["OPENBLAS_NUM_THREADS"] = "1"
     add_world_parts(plan)
+    add_controls(plan)
     _add_gazebo(plan)
     _add_bridge(plan)
     add_scene(plan)
@@ -69,14 +71,6 @@ def _add_gazebo(plan: Plan) -> None:
     plan.processes.insert(0, Process("gazebo", server, "sim", hint=hint))
     if gui:
         plan.processes.append(Process("gazebo_gui", (*gz_sim, "-g"), "sim", True, hint))
-    controls = {
-        "world": plan.world.name,
-        "systems": plan.systems,
-        "reset_services": plan.reset_services,
-    }
-    plan.add_node("simrig_gazebo", "world", controls, side="sim")
-    plan.wait_for("message", "/sim/paused", side="sim")
-    plan.wait_for("service", "/sim/reset", side="sim")
 
 
 def _add_bridge(plan: Plan) -> None:
@@ -105,6 +99,7 @@ def _add_monitor(plan: Plan, role: str) -> None:
     parameters = {
         "waits": list(dict.fromkeys(f"{wait.kind} {wait.name}" for wait in waits)),
         "ready_line": ", ".join([f"ready: {plan.name}", *notes]),
+        "ready_timeout": plan.settings["ready_timeout"].number(at_least=0),
         "duration": 0.0 if duration.is_null else duration.number(above=0),
         "scenario": "" if role == "sim" else json.dumps({"name": plan.name, **plan.viewer}),
     }

@@ -51,7 +51,7 @@ def _action(plan: Plan, process: Process) -> Any:
 
     label = process.name.replace("/", ".")
     options = {
-        "prefix": shlex.join(tethered(())),
+        "prefix": shlex.join(tethered((), holds_interrupt=process.is_own_node)),
         "additional_env": plan.environment,
         "output": "screen",
         "output_format": "{line}" if process.is_monitor else f"[{label}] {{line}}",

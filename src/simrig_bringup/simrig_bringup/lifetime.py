@@ -1,31 +1,25 @@
 """What both front ends do round a run: its private folder, its claim, and naming a failure."""
 
 import os
-import shutil
 import signal
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 from simrig_bringup.plan import Plan, Process
+from simrig_bringup.run_folders import SHARED_MEMORY_LIST, private_folder
 from simrig_bringup.scenario import Scenario
 from simrig_core.claims import claim
 from simrig_core.errors import SimrigError
-
-_LONGEST_PARENT = 60
-"""Bytes; leaves room for a socket's name within the 107 that its path may have."""
+from simrig_ros import shared_memory
 
 
 @contextmanager
 def planned_run(scenario: Scenario, given: Mapping[str, str]) -> Iterator[Plan]:
     """Yield the plan, with its files in a private folder that is removed afterwards."""
-    parent = tempfile.gettempdir()
-    is_usable = len(os.fsencode(parent)) <= _LONGEST_PARENT and parent.split() == [parent]
     with ExitStack() as stack:
-        run_dir = Path(tempfile.mkdtemp(prefix="simrig-", dir=parent if is_usable else "/tmp"))
-        stack.callback(shutil.rmtree, run_dir, ignore_errors=True)
+        run_dir = stack.enter_context(private_folder())
         plan = scenario.plan(given, run_dir)
+        plan.environment[shared_memory.VARIABLE] = str(run_dir / SHARED_MEMORY_LIST)
         if any(process.side == "sim" for process in plan.processes):
             partition = {**os.environ, **plan.environment}.get("GZ_PARTITION")
             holder = claim(f"partition {partition or os.getuid()}")

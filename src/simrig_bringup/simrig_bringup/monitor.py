@@ -14,8 +14,14 @@ from simrig_ros import qos
 from simrig_ros.node import parameter, run_node
 
 FIRST_REPORT = 20.0
-GIVE_UP = 180.0
 """Wall-clock seconds."""
+
+_WORDING = {
+    "message": "a message on",
+    "subscriber": "a subscriber of",
+    "service": "the service",
+    "port": "a server at",
+}
 
 
 class Monitor(Node):
@@ -26,6 +32,7 @@ class Monitor(Node):
         none: list[str] = []
         self._pending = parameter(self, "waits", none, "conditions of being ready")
         self._ready_line = parameter(self, "ready_line", "ready", "printed once they hold")
+        self._timeout = parameter(self, "ready_timeout", 120.0, "seconds to wait; 0: for ever")
         self._duration = parameter(self, "duration", 0.0, "seconds to run after that; 0: for ever")
         if scenario := parameter(self, "scenario", "", "JSON for the viewer"):
             self.create_publisher(String, "/sim/scenario", qos.LATCHED).publish(
@@ -45,11 +52,17 @@ class Monitor(Node):
             print(self._ready_line, flush=True)
             if self._duration:
                 self.create_timer(self._duration, self._finish)
-        elif waited > GIVE_UP:
-            raise SimrigError(f"not ready after {GIVE_UP:g} s: no {', no '.join(self._pending)}")
+        elif 0 < self._timeout < waited:
+            raise SimrigError(
+                f"not ready after {self._timeout:g} s (ready_timeout); missing: {self._missing()}"
+            )
         elif waited > self._report_at:
             self._report_at *= 2
-            self.get_logger().info(f"still waiting for: {', '.join(self._pending)}")
+            self.get_logger().info(f"still waiting for: {self._missing()}")
+
+    def _missing(self) -> str:
+        waits = (wait.split(" ", 1) for wait in self._pending)
+        return ", ".join(f"{_WORDING[kind]} {name}" for kind, name in waits)
 
     def _finish(self) -> None:
         raise SystemExit(0)

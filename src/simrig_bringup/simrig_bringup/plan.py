@@ -17,6 +17,7 @@ from simrig_bringup.world import World
 from simrig_core.errors import InputError
 from simrig_core.files import write_file
 from simrig_core.names import ros_name
+from simrig_core.transforms import Transform
 from simrig_description.bridge_config import BridgeEntry
 from simrig_systems.run_folder import system_name
 
@@ -42,6 +43,11 @@ class Process:
         return "--ros-args" in self.command
 
     @property
+    def is_own_node(self) -> bool:
+        """Whether this is one of simrig's nodes, which all start through `run_node`."""
+        return self.is_node and Path(self.command[0]).parent.name.startswith("simrig_")
+
+    @property
     def is_monitor(self) -> bool:
         """Whether this is the process that prints `ready`."""
         return self.command[0].endswith("/simrig_bringup/monitor")
@@ -54,6 +60,15 @@ class Wait(NamedTuple):
     name: str
     """A full topic or service name, or `host:port`."""
     side: Side
+
+
+class StartOdometry(NamedTuple):
+    """What an odometry topic of Gazebo's would say before the first step."""
+
+    topic: str
+    frame: str
+    child_frame: str
+    pose: Transform
 
 
 @dataclass
@@ -74,6 +89,9 @@ class Plan:
     systems: list[str] = field(default_factory=list)
     reset_services: list[str] = field(default_factory=list)
     """Further names for `/sim/reset`."""
+    odometry: list[StartOdometry] = field(default_factory=list)
+    includes_rendered_sensors: bool = False
+    """Whether an included model, which the world's own text does not show, has any."""
     waits: list[Wait] = field(default_factory=list)
     viewer: dict[str, Any] = field(default_factory=lambda: {"robots": [], "cameras": []})
     """What the browser viewer may offer; published as JSON on `/sim/scenario`."""

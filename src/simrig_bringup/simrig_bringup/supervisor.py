@@ -29,13 +29,15 @@ def supervise(plan: Plan) -> None:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: ends.put(None))
 
+    # Children inherit this, so that none is interrupted before its tether has been tied.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     children: list[Child] = []
     relays: list[threading.Thread] = []
     try:
         for process in plan.processes:
             # In a group of its own, a child gets Ctrl-C from us alone, not from the terminal too.
             child = subprocess.Popen(
-                tethered(process.command),
+                tethered(process.command, holds_interrupt=process.is_own_node),
                 env={**os.environ, **plan.environment},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -45,9 +47,10 @@ def supervise(plan: Plan) -> None:
             children.append(child)
             relays.append(_start(_relay, process, child.stdout))
             _start(lambda p, c: ends.put((p, c.wait())), process, child)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
         first_end = ends.get()
     finally:
-        _shut_down(children)
+        _shut_down(dict(zip(children, plan.processes, strict=False)))
         for relay in relays:
             relay.join(1.0)
     if first_end and (error := failure(*first_end)):
@@ -72,12 +75,14 @@ def _relay(process: Process, output: IO[bytes]) -> None:
                 os.write(sys.stderr.fileno(), f"[{process.name}] ".encode() + line)
 
 
-def _shut_down(children: list[Child]) -> None:
+def _shut_down(children: dict[Child, Process]) -> None:
     for number, patience in SHUTDOWN:
-        for child in children:
+        for child, process in children.items():
+            # Gazebo obeys both alike, but its launcher answers an early SIGINT with a backtrace.
+            is_gazebos = number == signal.SIGINT and not process.is_node
             if child.returncode is None:
                 with contextlib.suppress(ProcessLookupError):
-                    os.killpg(child.pid, number)
+                    os.killpg(child.pid, signal.SIGTERM if is_gazebos else number)
         deadline = time.monotonic() + patience
         for child in children:
             with contextlib.suppress(subprocess.TimeoutExpired):

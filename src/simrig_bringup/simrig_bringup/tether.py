@@ -1,7 +1,8 @@
 """Runs a program so that the kernel kills it when its parent dies, even of SIGKILL.
 
-    python -IS tether.py PARENT_PID PROGRAM [ARGUMENT ...]
+    python -IS tether.py PARENT_PID INTERRUPT PROGRAM [ARGUMENT ...]
 
+INTERRUPT is `held` to start the program with SIGINT blocked, and else `free`.
 Run as a file, with the standard library alone, to add no more than a few milliseconds.
 """
 
@@ -13,9 +14,13 @@ import sys
 _PR_SET_PDEATHSIG = 1
 
 
-def tethered(command: tuple[str, ...]) -> list[str]:
-    """Return the command line that runs `command` tethered to this process."""
-    return [sys.executable, "-IS", __file__, str(os.getpid()), *command]
+def tethered(command: tuple[str, ...], *, holds_interrupt: bool = False) -> list[str]:
+    """Return the command line that runs `command` tethered to this process.
+
+    `holds_interrupt` is for a program that unblocks SIGINT itself, once it can end quietly.
+    """
+    interrupt = "held" if holds_interrupt else "free"
+    return [sys.executable, "-IS", __file__, str(os.getpid()), interrupt, *command]
 
 
 if __name__ == "__main__":
@@ -23,6 +28,8 @@ if __name__ == "__main__":
     # Ignored signals stay so across exec: Python ignores one, a background job the other.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    how = signal.SIG_BLOCK if sys.argv[2] == "held" else signal.SIG_UNBLOCK
+    signal.pthread_sigmask(how, {signal.SIGINT})
     # The parent may have died before the tether was tied.
     if os.getppid() == int(sys.argv[1]):
-        os.execvp(sys.argv[2], sys.argv[2:])
+        os.execvp(sys.argv[3], sys.argv[3:])

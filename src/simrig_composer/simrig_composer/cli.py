@@ -16,6 +16,10 @@ from simrig_description.bridge_config import bridge_config_text
 
 def configure_vehicle(arguments: Sequence[str] | None = None, prog: str | None = None) -> int:
     """Compose a vehicle into a folder, and return the exit status."""
+    return run_command(lambda: _compose(_composing_options(arguments, prog)))
+
+
+def _composing_options(arguments: Sequence[str] | None, prog: str | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog, description="Compose a vehicle into a URDF, a Gazebo model and a bridge config."
     )
@@ -24,6 +28,7 @@ def configure_vehicle(arguments: Sequence[str] | None = None, prog: str | None =
     _add_parts_option(parser)
     parser.add_argument(
         "--gltf-up",
+        type=str.lower,
         choices=("y", "z"),
         default="y",
         help="z turns the glTF visuals of NAME.urdf upright too, for an RViz that does not",
@@ -31,8 +36,7 @@ def configure_vehicle(arguments: Sequence[str] | None = None, prog: str | None =
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("--out-dir", type=Path, metavar="DIR", help="the model's folder")
     where.add_argument("--cache", action="store_true", help="write under $ROS_HOME; print the path")
-    options = parser.parse_args(arguments)
-    return run_command(lambda: _compose(options))
+    return parser.parse_args(arguments)
 
 
 def generate_bridge_config(arguments: Sequence[str] | None = None) -> int:
@@ -42,9 +46,9 @@ def generate_bridge_config(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("urdf", type=Path, help="URDF with an <assembly_part> manifest")
     parser.add_argument("out", type=Path, help="the YAML file to write")
     _add_parts_option(parser)
-    options = parser.parse_args(arguments)
 
     def generate() -> None:
+        options = parser.parse_args(arguments)
         entries = bridge_from_manifest(options.config, options.urdf, options.parts)
         write_file(options.out, bridge_config_text(entries))
 

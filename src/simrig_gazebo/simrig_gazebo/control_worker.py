@@ -1,30 +1,24 @@
-"""A process that only makes world-control requests, because one that subscribes cannot.
+"""A process that only makes requests of Gazebo, because one that subscribes cannot.
 
-Each line of its input holds a WorldControl's fields as JSON; it answers with a line `true` or
-`false`. It ends when its input does, so it never outlives its parent.
+Each line of its input is JSON: a service, a serialized request in hexadecimal, the names of its
+type and the reply's, and the milliseconds to wait. It answers with a line of JSON: the reply in
+hexadecimal, or null. It ends when its input does, so it never outlives its parent.
 """
 
 import json
-import signal
 import sys
 
-from simrig_gazebo.bindings import message_type, transport
-
-TIMEOUT_MS = 10_000
+from simrig_gazebo.bindings import transport
 
 
-def main(world: str) -> None:
-    """Serve requests for the world of this name."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def main() -> None:
+    """Serve requests."""
     node = transport.Node()
-    control, boolean = message_type("WorldControl"), message_type("Boolean")
     for line in sys.stdin:
-        request = control(**json.loads(line))
-        answered, reply = node.request(
-            f"/world/{world}/control", request, control, boolean, TIMEOUT_MS
-        )
-        print(json.dumps(bool(answered and reply.data)), flush=True)
+        service, request, *types_and_timeout = json.loads(line)
+        is_answered, reply = node.request_raw(service, bytes.fromhex(request), *types_and_timeout)
+        print(json.dumps(reply.hex() if is_answered else None), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

@@ -7,6 +7,7 @@ from typing import Any
 
 from simrig_core.errors import InputError
 from simrig_gazebo.bindings import transport
+from simrig_gazebo.reminders import Reminder
 
 _DRAIN_SECONDS = 0.05
 
@@ -45,7 +46,8 @@ class Subscription:
             self._options.msgs_per_sec = max_rate
         # A node unsubscribes by topic, so two subscriptions to one topic cannot share a node.
         self._node = transport.Node()
-        self._is_listening = False
+        self._is_listening = self._has_heard = False
+        self._reminder = Reminder(self._has_heard_anew, self._register_again)
         self._worker = _NewestOnly(self._deliver) if newest_only else None
 
     def listen(self, wanted: bool = True) -> None:
@@ -53,12 +55,14 @@ class Subscription:
         if wanted == self._is_listening:
             return
         if wanted:
-            receive = self._worker.offer if self._worker else self._deliver
             if not self._node.subscribe_raw(
-                self._topic, lambda data, _: receive(data), self._type_name, self._options
+                self._topic, self._receive, self._type_name, self._options
             ):
                 raise InputError(f"Gazebo refuses the topic name {self._topic!r}")
+            self._has_heard = False
+            self._reminder.start()
         else:
+            self._reminder.stop()
             self._node.unsubscribe(self._topic)
         self._is_listening = wanted
 
@@ -67,6 +71,20 @@ class Subscription:
         self.listen(False)
         if self._worker:
             self._worker.stop()
+
+    def _receive(self, data: bytes, _info: object) -> None:
+        self._has_heard = True
+        (self._worker.offer if self._worker else self._deliver)(data)
+
+    def _has_heard_anew(self) -> bool:
+        has_heard, self._has_heard = self._has_heard, False
+        return has_heard
+
+    def _register_again(self) -> None:
+        # A further subscription registers all of the process's, and leaves no gap in this one.
+        twin = transport.Node()
+        twin.subscribe_raw(self._topic, lambda *_: None, self._type_name, self._options)
+        twin.unsubscribe(self._topic)
 
     def _deliver(self, data: bytes) -> None:
         # An exception that reached gz-transport's thread would abort the process.

@@ -63,6 +63,20 @@ class JointHolder:
         self._tracks: dict[int, Track] = {}
         self._is_locked = False
 
+    def place_within_limits(self, ecm: Any) -> None:
+        """Before the first step, move each joint whose limits exclude zero to the nearer one.
+
+        The physics would get it there too, but with a kick that moves the other joints.
+        """
+        positions = [info.clamp(0.0) for info in self.infos]
+        for follower, leader, multiplier, offset in self._mimics:
+            positions[follower] = self.infos[follower].clamp(
+                multiplier * positions[leader] + offset
+            )
+        for joint, position in zip(self._joints, positions, strict=True):
+            if position:
+                joint.reset_position(ecm, [position])
+
     def has_started(self, ecm: Any) -> bool:
         """Take the joints' positions as the start, as soon as the physics has filled them in."""
         if self._start is None and all(joint.position(ecm) for joint in self._joints):

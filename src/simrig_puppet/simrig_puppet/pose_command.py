@@ -17,6 +17,7 @@ from simrig_description.kinematics import Joint, urdf_tree
 from simrig_puppet.commands import index_by_name
 from simrig_ros import qos
 from simrig_ros.client import Client
+from simrig_ros.dds import keep_log_off_stdout
 
 PATIENCE = 10.0
 """Wall-clock seconds to wait for the robot."""
@@ -105,6 +106,7 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument("--robot", help="the robot's namespace, where several are running")
     options = parser.parse_intermixed_args(argv)
+    keep_log_off_stdout()
     with Client() as ros:
         namespace = _find_namespace(ros, options.robot)
         states = ros.listen(f"{namespace}/joint_states", JointState, keep=1000)

@@ -84,6 +84,8 @@ class Puppet(System):
         seconds = max(0.0, info.dt.total_seconds())
         self._has_started = self._has_started or self._joints.has_started(ecm)
         jump = 0.0
+        if self._is_fresh:
+            self._joints.place_within_limits(ecm)
         if self._has_started:
             # Straight after a reset, the joints are not back at their start yet.
             if not self._is_fresh:

@@ -1,14 +1,15 @@
-"""Fast DDS profiles for simrig's nodes. Choose one before `rclpy.init`; a user's own is kept."""
+"""Setting Fast DDS up, before `rclpy.init`. A profile of the user's own is kept."""
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from simrig_core.files import MEBIBYTE
+from simrig_ros import shared_memory
 
 _VARIABLE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 _PROFILES = Path(__file__).with_name("profiles")
-_SHARED_MEMORY = Path("/dev/shm")
 _LEAST_FREE = 32 * MEBIBYTE
 """Twice what the profile takes. A container has 64 MiB in all, and other nodes need some too."""
 
@@ -25,5 +26,16 @@ def make_room_for_large_messages() -> None:
     larger message overwrites its own beginning, and a best-effort listener such as RViz loses the
     frame. Only the sender needs more room, so listeners need no set-up.
     """
-    if _SHARED_MEMORY.is_dir() and shutil.disk_usage(_SHARED_MEMORY).free >= _LEAST_FREE:
+    if (
+        shared_memory.FOLDER.is_dir()
+        and shutil.disk_usage(shared_memory.FOLDER).free >= _LEAST_FREE
+    ):
         os.environ.setdefault(_VARIABLE, str(_PROFILES / "large_messages.xml"))
+
+
+def keep_log_off_stdout() -> None:
+    """Send what Fast DDS prints to stderr, for the rest of the process. `print` is not affected."""
+    sys.stdout.flush()
+    own = os.dup(1)
+    os.dup2(2, 1)
+    sys.stdout = os.fdopen(own, "w", 1, sys.stdout.encoding, sys.stdout.errors)

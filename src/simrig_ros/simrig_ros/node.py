@@ -15,7 +15,8 @@ from rclpy.node import Node
 
 from simrig_core.command import run_command
 from simrig_core.errors import InputError
-from simrig_ros.dds import be_patient_with_new_clients
+from simrig_ros.dds import be_patient_with_new_clients, keep_log_off_stdout
+from simrig_ros.shared_memory import noting_files
 
 T = TypeVar("T")
 
@@ -29,16 +30,21 @@ def run_node(make_node: Callable[[], Node]) -> int:
     def spin() -> None:
         threading.excepthook = _end_process
         be_patient_with_new_clients()
-        rclpy.init()
-        node = None
+        keep_log_off_stdout()
+        node, has_started = None, False
         try:
-            node = make_node()
+            # A run starts its nodes with Ctrl-C held back, or it would break into their imports.
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+            rclpy.init()
+            has_started = True
+            with noting_files():
+                node = make_node()
             rclpy.spin(node)
         except (KeyboardInterrupt, ExternalShutdownException):
             pass
         except Exception:
             # A signal shuts the context down under whatever callback is running.
-            if rclpy.ok():
+            if rclpy.ok() or not has_started:
                 raise
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,11 +1,10 @@
 """Composed vehicles on the water: one, or a fleet."""
 
 import os
-import re
 
 from simrig_bringup.arguments import Argument, Settings
 from simrig_bringup.installed import find_file, user_path
-from simrig_bringup.plan import Plan
+from simrig_bringup.plan import Plan, StartOdometry
 from simrig_bringup.scenarios.fleet import VEHICLE_KEYS, Berth, read_berth, read_fleet
 from simrig_bringup.scenarios.stock_buoyancy import set_stock_buoyancy
 from simrig_composer.driver_parameters import driver_parameters
@@ -77,8 +76,7 @@ def _berths(settings: Settings) -> list[Berth]:
 
 
 def _velocity(value: Value, fastest: float) -> Vector:
-    words = re.split(r"\s*,\s*|\s+", value.text().strip("[] "))
-    numbers = [parse_number(word, value.name, value.place) for word in words]
+    numbers = [parse_number(word, value.name, value.place) for word in value.numerals()]
     if len(numbers) > 3 or max(map(abs, numbers)) > fastest:
         raise value.error(
             f"{value.name} must be x, x,y or x,y,z, each within +-{fastest:g} m/s, "
@@ -124,6 +122,8 @@ def _add_vehicle(plan: Plan, berth: Berth, weather: Weather) -> None:
         "start_pose": [float(value) for value in (*pose.position, *pose.rpy)],
         "command_timeout": plan.settings["command_timeout"].number(at_least=0),
     }
+    root = vehicle.frame_id(vehicle.root)
+    plan.odometry.append(StartOdometry(topics.odometry.ros_topic, "world", root, pose))
     plan.add_node("simrig_marine", "driver", parameters, namespace=name)
     plan.wait_for("subscriber", topics.cmd_vel)
     for entry in (topics.odometry, topics.joint_states):
@@ -136,7 +136,8 @@ def _add_vehicle(plan: Plan, berth: Berth, weather: Weather) -> None:
 
 def _add_sensors(plan: Plan, vehicle: Vehicle) -> None:
     for instance, sensor, topics in vehicle.sensors:
-        plan.world.require_system(GAZEBO_SENSORS[sensor.kind][1])
+        plan.world.require_system(system := GAZEBO_SENSORS[sensor.kind][1])
+        plan.includes_rendered_sensors |= system == "Sensors"
         plan.wait_for("message", next(iter(topics.values())).ros_topic, unless_paused=True)
         if sensor.kind == "camera":
             plan.viewer["cameras"].append(

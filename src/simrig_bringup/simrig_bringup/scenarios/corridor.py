@@ -2,7 +2,7 @@
 
 from simrig_bringup.arguments import Argument
 from simrig_bringup.installed import find_file, shipped
-from simrig_bringup.plan import Plan
+from simrig_bringup.plan import Plan, StartOdometry
 from simrig_bringup.scenarios.world_obstacles import (
     Obstacle,
     feelers_model,
@@ -72,6 +72,7 @@ def _add_tug(plan: Plan, obstacles: list[Obstacle]) -> None:
     plan.world.require_system("Contact")
     topic, kinds = names.ODOMETRY_TOPIC, ("nav_msgs/msg/Odometry", "gz.msgs.Odometry")
     plan.bridge += [*tug.bridge, BridgeEntry(topic, topic, *kinds, Direction.GZ_TO_ROS)]
+    plan.odometry.append(StartOdometry(topic, "world", tug.root_link, tug.pose))
     plan.add_robot(
         tug.name,
         tug.urdf(),

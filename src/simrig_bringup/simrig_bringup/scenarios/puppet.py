@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping
 
 from simrig_bringup.arguments import Argument
 from simrig_bringup.installed import shipped, user_path
-from simrig_bringup.plan import Plan, in_namespace
+from simrig_bringup.plan import Plan, StartOdometry, in_namespace
 from simrig_bringup.scenarios import camera, dance
 from simrig_bringup.world import python_system
 from simrig_core.errors import unknown_choice
+from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, add_element
 from simrig_core.yaml_reader import Value
 from simrig_description.robot import Robot, load_robot
@@ -41,6 +42,7 @@ def plan_scenario(plan: Plan) -> None:
     wanted = plan.settings["model"]
     models = {path.name: path for path in shipped("models").iterdir()}
     path = models.get(wanted.text(), user_path(wanted))
+    path = path if path.exists() else models.get(wanted.text().lower(), path)
     if not path.exists():
         raise unknown_choice("model", wanted.text(), [*models, "or a file"], wanted.place)
     robot = _resident_robot(plan) or load_robot(path, search_paths=plan.resource_paths)
@@ -124,6 +126,11 @@ def add_puppet(
 def connect_sensors(plan: Plan, owner: Robot | Scenery) -> None:
     """Relay the cameras of a robot or of a world's scenery, and bridge the other sensors."""
     plan.bridge += owner.bridge
+    for entry in owner.bridge:
+        for drive in plan.world.element.iterfind("model/plugin[frame_id][child_frame_id]"):
+            if drive.findtext("odom_topic") == entry.gz_topic:
+                frames = drive.findtext("frame_id", ""), drive.findtext("child_frame_id", "")
+                plan.odometry.append(StartOdometry(entry.ros_topic, *frames, Transform()))
     for system in owner.systems:
         plan.world.require_system(system)
     for stream in owner.cameras:

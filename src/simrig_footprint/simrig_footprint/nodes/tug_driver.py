@@ -50,6 +50,7 @@ class TugDriver(Node):
         self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
         self._checks = self.create_client(CheckPath, names.CHECK_SERVICE)
         self._now = 0.0
+        self._is_paused_at_start = False
         self._start_over()
         self._sensors = [
             Subscription(names.CONTACTS_TOPIC, _CONTACTS, self._feel, self._fail),
@@ -123,9 +124,13 @@ class TugDriver(Node):
         before, self._now = self._now, to_seconds(odometry.header.stamp)
         if self._now < before:
             self._start_over()
-            self._feelers.add()
         self._pose = from_pose(odometry.pose.pose)
         self._publish_tf()
+        was_paused_at_start, self._is_paused_at_start = self._is_paused_at_start, not self._now
+        if self._is_paused_at_start:
+            return  # A further reset would not show, so the feelers wait for the first step.
+        if self._now < before or was_paused_at_start:
+            self._feelers.add()
         if not self._is_on_route:
             self._drive.publish(self._command if self._now < self._command_lapses else Twist())
         elif self._predicted is not None and not self._feelers.are_pending():

@@ -12,9 +12,9 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from simrig_core.errors import Faults, InputError, Place
 from simrig_description.bridge_config import BridgeEntry, read_bridge_config
-from simrig_gazebo.bindings import transport
 from simrig_gazebo.bridge.converters import find_converter
 from simrig_gazebo.bridge.echoes import Echoes
+from simrig_gazebo.publication import Publication
 from simrig_gazebo.subscription import Subscription, close_all
 from simrig_ros.dds import make_room_for_large_messages
 from simrig_ros.diagnostics import Warnings
@@ -51,10 +51,9 @@ class Crossing:
         self._ros_subscription: Any = None
         self.gz_subscription: Subscription | None = None
         if self._to_gz:
-            self._gz_node = transport.Node()
-            self._gz_publisher = self._gz_node.advertise(entry.gz_topic, self._converter.gz_class)
-            if not self._gz_publisher.valid():
-                raise InputError(f"Gazebo refuses the topic name {entry.gz_topic!r}")
+            self._gz_publisher = Publication(
+                entry.gz_topic, self._converter.gz_class, is_heard_here=entry.to_ros
+            )
         if entry.to_ros:
             depth = 1 if entry.is_bulky else entry.publisher_queue
             self._ros_publisher = node.create_publisher(
@@ -75,7 +74,7 @@ class Crossing:
         entry = self._entry
         if self._to_gz:
             # Gazebo would count this bridge's own subscription as a listener.
-            wanted = not entry.lazy or entry.to_ros or self._gz_publisher.has_connections()
+            wanted = not entry.lazy or entry.to_ros or self._gz_publisher.has_listeners
             if wanted and not self._ros_subscription:
                 self._ros_subscription = self._node.create_subscription(
                     self._converter.ros_class,
@@ -114,7 +113,7 @@ class Crossing:
             self._drop(error)
             return
         if not (self._entry.to_ros and self._echoes.is_echo(data, info["source_timestamp"])):
-            self._gz_publisher.publish_raw(data, self._entry.gz_type)
+            self._gz_publisher.publish(data)
 
     def _drop(self, error: Exception) -> None:
         if self._node.context.ok():

@@ -1,0 +1,75 @@
+"""The thread that gives Gazebo its orders, so that the world node stays free to end them."""
+
+import queue
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rclpy.task import Future
+
+from simrig_core.errors import SimrigError
+from simrig_gazebo.world_control import WorldControl
+
+_IDLE_SECONDS = 0.1
+
+
+class Orders:
+    """Carries orders out in turn. Each returns a future of what went wrong: nothing, or a text."""
+
+    def __init__(self, control: WorldControl, on_done: Callable[[], None]) -> None:
+        """`on_done` is called, in that thread, whenever a future has its result."""
+        self._control, self._on_done = control, on_done
+        self._waiting: queue.Queue[tuple[Callable[[], object], Any]] = queue.Queue()
+        self._interruptions: list[str] = []
+        """Gets the name of the next pause or reset, which ends every step asked for before it."""
+        threading.Thread(target=self._work, daemon=True).start()
+
+    @property
+    def are_done(self) -> bool:
+        """Whether none waits or is under way."""
+        return not self._waiting.unfinished_tasks
+
+    def pause(self, paused: bool) -> Any:
+        """Pause or resume."""
+        self._interrupt("a pause" if paused else "a resume")
+        return self._add(partial(self._control.pause, paused))
+
+    def reset(self) -> Any:
+        """Restore the start."""
+        self._interrupt("a reset")
+        return self._add(self._control.reset)
+
+    def step(self, steps: int) -> Any:
+        """Pause, and take this many physics steps."""
+        return self._add(partial(self._step, steps, self._interruptions))
+
+    def _step(self, steps: int, interruptions: list[str]) -> None:
+        taken = self._control.step(steps, lambda: bool(interruptions))
+        if taken != steps:
+            cause = interruptions[0] if interruptions else "another client of Gazebo's"
+            raise SimrigError(f"ended by {cause}, after {taken} of {steps} steps")
+
+    def _interrupt(self, name: str) -> None:
+        self._interruptions.append(name)
+        self._interruptions = []
+
+    def _add(self, order: Callable[[], object]) -> Any:
+        self._waiting.put((order, future := Future()))
+        return future
+
+    def _work(self) -> None:
+        while True:
+            try:
+                order, future = self._waiting.get(timeout=_IDLE_SECONDS)
+            except queue.Empty:
+                self._control.settle()
+                continue
+            problem = ""
+            try:
+                order()
+            except SimrigError as error:
+                problem = str(error)
+            self._waiting.task_done()
+            future.set_result(problem)
+            self._on_done()
