@@ -44,7 +44,7 @@ def set_search_paths(plan: Plan) -> None:
 
 
 def _is_stock(process: Process) -> bool:
-    return process.is_node and not Path(process.command[0]).parent.name.startswith("simrig_")
+    return process.is_node and not process.is_own_node
 
 
 def _exported_folders() -> Iterator[tuple[str, str]]:
