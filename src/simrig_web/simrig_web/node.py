@@ -17,10 +17,11 @@ from simrig_ros.node import parameter, run_node
 from simrig_web.access import Access, AllowList, canonical_origin, check_exposure, read_token
 from simrig_web.connection import Connection, Listener
 from simrig_web.graph import Graph
+from simrig_web.ops.peer import Bridge
 from simrig_web.port import listen
 from simrig_web.rosapi import Rosapi
 from simrig_web.services import Services
-from simrig_web.session import Bridge, Session
+from simrig_web.session import Session
 from simrig_web.site import Site
 from simrig_web.topics import Topics
 

@@ -94,6 +94,10 @@ class Request:
             raise misfit(key, "a whole number", number)
         return int(number)
 
+    def body(self, key: str) -> object:
+        """Return the values of a message, unchecked. Absent ones are an empty object."""
+        return self._get(key, {})
+
     def switch(self, key: str, default: bool) -> bool:
         """Return true or false."""
         if not isinstance(value := self._get(key, default), bool):

@@ -1,0 +1,170 @@
+"""A client as a subscriber, and as a publisher."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from simrig_core.errors import InputError
+from simrig_web import limits
+from simrig_web.encoding import COMPRESSIONS, Format
+from simrig_web.from_json import to_message
+from simrig_web.graph import refusals_of_ros
+from simrig_web.interfaces import find_type, is_ros1_spelling, type_name
+from simrig_web.ops.peer import Handlers, Peer, compression
+from simrig_web.outbox import Feed, Options
+from simrig_web.requests import Id, Request, full_name
+from simrig_web.scene_files import SCENE_TOPIC
+
+_DEFAULT_DEPTH = 100
+
+
+def _allowed_topic(peer: Peer, request: Request) -> str:
+    return peer.bridge.access.topics.check(full_name(request.text("topic")))
+
+
+def _message_kind(peer: Peer, request: Request, topic: str) -> Any:
+    if spelling := request.text("type", ""):
+        kind = find_type(spelling, "msg")
+        peer.ros1 = is_ros1_spelling(spelling)
+        return kind
+    if known := peer.bridge.graph.topic_type(topic):
+        return find_type(known, "msg")
+    raise InputError(f"{topic} does not exist yet, so the request needs its type")
+
+
+class Subscriber:
+    """The topics that a client reads."""
+
+    def __init__(self, peer: Peer) -> None:
+        self._peer, self._topics = peer, peer.bridge.topics
+        self._feeds: dict[str, Feed] = {}
+        """By the client's spelling of the topic, which is echoed."""
+        self.handlers: Handlers = {"subscribe": self._subscribe, "unsubscribe": self._unsubscribe}
+
+    def close(self) -> None:
+        """End every subscription."""
+        for spelling in list(self._feeds):
+            self._end_feed(spelling)
+
+    def _subscribe(self, request: Request) -> None:
+        topic, spelling = _allowed_topic(self._peer, request), request.text("topic")
+        kind = _message_kind(self._peer, request, topic)
+        wanted = Format(
+            compression(request, COMPRESSIONS),
+            self._peer.ros1,
+            spelling,
+            request.count("fragment_size", 0),
+        )
+        gap = request.number("throttle_rate", 0) / 1000
+        options = Options(wanted, gap, request.count("queue_length", 0))
+        on_lost = partial(self._lose_feed, spelling)
+        feed = self._feeds.get(spelling) or Feed(self._peer.outbox, on_lost)
+        count = sum(len(each.subscriptions) for each in self._feeds.values())
+        if count >= limits.SUBSCRIPTIONS and request.id not in feed.subscriptions:
+            raise InputError(f"a client may have {limits.SUBSCRIPTIONS} subscriptions")
+        self._topics.subscribe(topic, kind, feed)
+        self._feeds[spelling] = feed
+        feed.subscriptions[request.id] = options
+        feed.merge_options()
+        self._peer.status("info", f"subscribed to {spelling}", request.id)
+
+    def _unsubscribe(self, request: Request) -> None:
+        topic = full_name(request.text("topic"))
+        matches = [
+            (spelling, feed)
+            for spelling, feed in self._feeds.items()
+            if full_name(spelling) == topic and request.id in (None, *feed.subscriptions)
+        ]
+        if not matches:
+            problem = f"unsubscribe: no such subscription to {topic}"
+            self._peer.status("warning", problem, request.id)
+        for spelling, feed in matches:
+            feed.subscriptions.pop(request.id, None)
+            if request.id is None or not feed.subscriptions:
+                self._end_feed(spelling)
+            else:
+                feed.merge_options()
+
+    def _end_feed(self, spelling: str) -> None:
+        feed = self._feeds.pop(spelling)
+        feed.close()
+        self._topics.unsubscribe(full_name(spelling), feed)
+
+    def _lose_feed(self, spelling: str, reason: str) -> None:
+        self._peer.bridge.warn(f"subscribe: {reason}")
+        for request_id in self._feeds[spelling].subscriptions:
+            self._peer.status("error", f"subscribe: {reason}", request_id)
+        self._end_feed(spelling)
+
+
+@dataclass
+class _Advertisement:
+    publisher: Any
+    is_latched: bool
+    ids: set[Id] = field(default_factory=set)
+
+
+class Publisher:
+    """The topics that a client writes."""
+
+    def __init__(self, peer: Peer) -> None:
+        self._peer, self._topics = peer, peer.bridge.topics
+        self._advertisements: dict[str, _Advertisement] = peer.new_advertisements()
+        self.handlers: Handlers = {
+            "advertise": self._advertise,
+            "unadvertise": self._unadvertise,
+            "publish": self._publish,
+        }
+
+    def close(self) -> None:
+        """End every advertisement."""
+        for advertisement in self._advertisements.values():
+            self._topics.unadvertise(advertisement.publisher)
+
+    def _advertisement(self, request: Request, topic: str, kind: Any) -> _Advertisement:
+        if topic == SCENE_TOPIC:
+            raise InputError(f"{topic} decides which files are served, so clients cannot write it")
+        is_latched = request.switch("latch", False)
+        depth = min(request.count("queue_size", 0) or _DEFAULT_DEPTH, limits.QUEUE_LENGTH)
+        old = self._advertisements.get(topic)
+        if old is None:
+            self._peer.check_room_to_advertise()
+        elif old.publisher.msg_type is not kind:
+            known = type_name(old.publisher.msg_type)
+            raise InputError(f"{topic} has the type {known}, not {type_name(kind)}")
+        elif old.is_latched or not is_latched:
+            return old
+        publisher = self._topics.advertise(
+            topic, kind, is_latched=is_latched, depth=1 if is_latched else depth
+        )
+        if old:
+            self._topics.unadvertise(old.publisher)
+        new = _Advertisement(publisher, is_latched, old.ids if old else set())
+        self._advertisements[topic] = new
+        return new
+
+    def _advertise(self, request: Request) -> None:
+        topic = _allowed_topic(self._peer, request)
+        ids = self._advertisement(request, topic, _message_kind(self._peer, request, topic)).ids
+        if len(ids) >= limits.ADVERTISEMENTS and request.id not in ids:
+            raise InputError(f"a client may advertise a topic {limits.ADVERTISEMENTS} times")
+        ids.add(request.id)
+        self._peer.status("info", f"advertised {topic}", request.id)
+
+    def _unadvertise(self, request: Request) -> None:
+        topic = full_name(request.text("topic"))
+        if not (advertisement := self._advertisements.get(topic)):
+            self._peer.status("warning", f"unadvertise: {topic} is not advertised", request.id)
+            return
+        advertisement.ids.discard(request.id)
+        if request.id is None or not advertisement.ids:
+            self._topics.unadvertise(self._advertisements.pop(topic).publisher)
+
+    def _publish(self, request: Request) -> None:
+        topic = _allowed_topic(self._peer, request)
+        known = self._advertisements.get(topic)
+        kind = known.publisher.msg_type if known else _message_kind(self._peer, request, topic)
+        message = to_message(kind, request.fields.get("msg"), "msg", self._peer.bridge.graph.now)
+        publisher = (known or self._advertisement(request, topic, kind)).publisher
+        with refusals_of_ros(topic):
+            publisher.publish(message)
