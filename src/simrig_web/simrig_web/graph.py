@@ -22,6 +22,9 @@ from simrig_web.readers import Newest, RawReaders
 
 POLL_SECONDS = 0.01
 
+LINGER_SECONDS = 1.0
+"""How long a publisher or service outlives its use: DDS drops what is on its way from one."""
+
 
 class Graph:
     """The node, and what the event loop may do with it."""

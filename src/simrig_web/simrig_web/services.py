@@ -2,13 +2,17 @@
 
 import asyncio
 import itertools
+import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
+
+from rclpy.qos import QoSProfile
 
 from simrig_core.errors import InputError
 from simrig_web import limits
-from simrig_web.graph import Graph, poll, refusals_of_ros
+from simrig_web.graph import LINGER_SECONDS, Graph, poll, refusals_of_ros
 from simrig_web.interfaces import find_type, type_name
 
 DISCOVERY_SECONDS = 2.0
@@ -16,6 +20,9 @@ DISCOVERY_SECONDS = 2.0
 
 IDLE_SECONDS = 30.0
 """How long a DDS client is kept for the next call."""
+
+_QOS = QoSProfile(depth=limits.QUEUE_LENGTH)
+"""With ROS's depth of 10, DDS would drop most of a burst of calls or answers."""
 
 _call_ids = itertools.count(1)
 
@@ -37,32 +44,40 @@ class Services:
 
     async def call(self, name: str, kind: Any, request: Any) -> Any:
         """Return the response. The caller limits the wait, by cancelling."""
+        with self.caller(name, kind) as caller:
+            if not await poll(caller.service_is_ready, DISCOVERY_SECONDS):
+                raise InputError(f"there is no service {name}")
+            return await self.exchange(caller, request, caller.service_is_ready)
+
+    @contextmanager
+    def caller(self, name: str, kind: Any) -> Iterator[Any]:
+        """Yield the rclpy client of a service, which all its users share."""
         key = (name, kind)
         if key not in self._callers:
             with refusals_of_ros(name):
-                self._callers[key] = self._graph.node.create_client(kind, name)
+                self._callers[key] = self._graph.node.create_client(kind, name, qos_profile=_QOS)
         if timer := self._idle_timers.pop(key, None):
             timer.cancel()
         self._uses[key] += 1
         try:
-            return await self._call(self._callers[key], request)
+            yield self._callers[key]
         finally:
             self._uses[key] -= 1
             if not self._uses[key]:
                 self._idle_timers[key] = self._graph.loop.call_later(IDLE_SECONDS, self._drop, key)
 
-    async def _call(self, caller: Any, request: Any) -> Any:
-        if not await poll(caller.service_is_ready, DISCOVERY_SECONDS):
-            raise InputError(f"there is no service {caller.srv_name}")
+    async def exchange(self, caller: Any, request: Any, is_served: Callable[[], object]) -> Any:
+        """Send a request, and wait for the response for as long as its server is there."""
         answered = asyncio.Event()
         future = caller.call_async(request)
         future.add_done_callback(lambda _: self._graph.loop.call_soon_threadsafe(answered.set))
         try:
             while not future.done():
                 try:
-                    await asyncio.wait_for(answered.wait(), DISCOVERY_SECONDS)
+                    async with asyncio.timeout(DISCOVERY_SECONDS):
+                        await answered.wait()
                 except TimeoutError:
-                    if not future.done() and not caller.service_is_ready():
+                    if not is_served() and not future.done():
                         raise InputError(f"{caller.srv_name} ended with no answer") from None
         finally:
             caller.remove_pending_request(future)
@@ -71,6 +86,50 @@ class Services:
     def _drop(self, key: tuple[str, Any]) -> None:
         del self._idle_timers[key], self._uses[key]
         self._graph.destroy(self._graph.node.destroy_client, self._callers.pop(key))
+
+
+class DeferredService:
+    """A ROS service whose calls come to the event loop, and are answered at any later time."""
+
+    def __init__(
+        self, graph: Graph, name: str, kind: Any, begin: Callable[[Any, Any], None]
+    ) -> None:
+        """`begin` takes a request, and the header that `respond` needs."""
+        self._graph, self._begin = graph, begin
+        self._is_closed = False
+        self._needed_until = 0.0
+        self._is_set_up = threading.Event()
+        with refusals_of_ros(name):
+            self._service = graph.node.create_service(kind, name, self._defer, qos_profile=_QOS)
+        self._send_response = self._service.send_response
+        self._service.send_response = self._hand_over
+        self._is_set_up.set()
+
+    def _defer(self, request: Any, _: Any) -> Any:
+        # rclpy sends whatever the callback returns, at once. To answer later we return the request,
+        # and stand in for the method that would send it.
+        self._is_set_up.wait()
+        return request
+
+    def _hand_over(self, request: Any, header: Any) -> None:
+        self._graph.loop.call_soon_threadsafe(self._take, request, header)
+
+    def _take(self, request: Any, header: Any) -> None:
+        if not self._is_closed:
+            self._begin(request, header)
+
+    def respond(self, response: Any, header: Any) -> None:
+        """Answer a call."""
+        self._send_response(response, header)
+        self._needed_until = self._graph.loop.time() + LINGER_SECONDS
+
+    def close(self) -> None:
+        """Take no more calls, and leave the graph once the last answer has had time to arrive."""
+        self._is_closed = True
+        graph = self._graph
+        graph.loop.call_at(
+            self._needed_until, graph.destroy, graph.node.destroy_service, self._service
+        )
 
 
 class ClientService:
@@ -83,25 +142,11 @@ class ClientService:
         """`ask` passes a call's id and request on to the client."""
         self._graph, self.kind, self._ask = graph, kind, ask
         self._waiting: dict[str, tuple[Any, asyncio.TimerHandle]] = {}
-        self._is_closed = False
         if (taken := graph.service_types().get(name)) and taken != type_name(kind):
             raise InputError(f"{name} has the type {taken}, not {type_name(kind)}")
-        with refusals_of_ros(name):
-            self._service = graph.node.create_service(kind, name, self._defer)
-        self._send_response = self._service.send_response
-        self._service.send_response = self._hand_over
-
-    def _defer(self, request: Any, _: Any) -> Any:
-        # rclpy sends whatever the callback returns, at once. To answer later we return the request,
-        # and stand in for the method that would send it.
-        return request
-
-    def _hand_over(self, request: Any, header: Any) -> None:
-        self._graph.loop.call_soon_threadsafe(self._begin, request, header)
+        self._service = DeferredService(graph, name, kind, self._begin)
 
     def _begin(self, request: Any, header: Any) -> None:
-        if self._is_closed:
-            return
         call_id = f"service_request:{next(_call_ids)}"
         timer = self._graph.loop.call_later(limits.CALL_SECONDS, self.answer, call_id, None)
         self._waiting[call_id] = (header, timer)
@@ -116,11 +161,10 @@ class ClientService:
             raise InputError(f"no call with the id {call_id!r} waits for an answer")
         header, timer = self._waiting.pop(call_id)
         timer.cancel()
-        self._send_response(self.kind.Response() if response is None else response, header)
+        self._service.respond(self.kind.Response() if response is None else response, header)
 
     def close(self) -> None:
         """Answer the calls that wait, and leave the graph."""
-        self._is_closed = True
         for call_id in list(self._waiting):
             self.answer(call_id, None)
-        self._graph.destroy(self._graph.node.destroy_service, self._service)
+        self._service.close()

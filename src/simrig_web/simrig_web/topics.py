@@ -11,7 +11,7 @@ from simrig_core.errors import InputError
 from simrig_core.files import MEBIBYTE
 from simrig_web import limits
 from simrig_web.encoding import Sample
-from simrig_web.graph import Graph, refusals_of_ros
+from simrig_web.graph import LINGER_SECONDS, Graph, refusals_of_ros
 from simrig_web.interfaces import type_name
 from simrig_web.outbox import Feed
 
@@ -20,9 +20,6 @@ LOOK_SECONDS = 0.1
 
 THOROUGH_SECONDS = 1.0
 """Between two looks at their QoS while the count stays, in case one has replaced another."""
-
-LINGER_SECONDS = 1.0
-"""How long a publisher outlives its advertisement, so that its last message still arrives."""
 
 _DEPTH = 100
 _DEPTH_OF_LARGE = 10
