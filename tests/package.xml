@@ -31,6 +31,7 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
 
+  <test_depend>action_msgs</test_depend>
   <test_depend>python3-lxml</test_depend>
   <test_depend>python3-opencv</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
@@ -45,6 +46,7 @@
   <test_depend>simrig_gazebo</test_depend>
   <test_depend>simrig_web</test_depend>
   <test_depend>trajectory_msgs</test_depend>
+  <test_depend>unique_identifier_msgs</test_depend>
   <test_depend>visualization_msgs</test_depend>
 
   <export>

@@ -11,6 +11,7 @@ from websockets.exceptions import InvalidStatus
 
 from simrig_bringup.installed import find_program
 from simrig_bringup.scenario import load_scenario
+from simrig_bringup.scenarios.web import stock_actions
 from simrig_core.errors import InputError, SimrigError
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
@@ -71,12 +72,25 @@ def scene_file(server, path, **headers):
         ("http://localhost:1", 403),
         ("http://stranger.example:{port}", 403),
         ("null", 403),
+        ("file://", 403),
     ],
 )
 def test_a_page_gets_a_websocket_only_from_our_origin_or_a_listed_one(server, origin, status):
     assert (
         handshake_status(server.port, origin=origin and origin.format(port=server.port)) == status
     )
+
+
+def test_an_electron_program_gets_in_where_its_origin_is_listed(tmp_path):
+    port = free_port()
+    processes = plan(tmp_path, allow_origin="FILE://", port=str(port)).processes
+    (planned,) = (process for process in processes if process.name == "rosbridge")
+    with private_graph() as (_, env), Program(*planned.command, env=env) as program:
+        wait_until(lambda: psutil.Process(program.process.pid).net_connections("tcp"), "the port")
+        assert handshake_status(port, origin="file://") == 101
+        for other in ("null", "file://stranger.example", "http://stranger.example"):
+            assert handshake_status(port, origin=other) == 403
+        assert "file:" not in http_get(port, "/")[2]["Content-Security-Policy"]
 
 
 def test_a_foreign_host_gets_neither_pages_nor_a_websocket(server):
@@ -158,7 +172,16 @@ def test_allow_lists_hold_for_every_op_and_for_rosapi(guarded):
         assert "allow_services" in web.error()
         assert "allow_services" in web.call("/sim/reset", succeeds=False)
         assert "allow_services" in web.call("/rosapi/set_param", ["/a:b", "1"], succeeds=False)
+        for service in ("has_param", "delete_param"):
+            assert "allow_services" in web.call(f"/rosapi/{service}", ["/a:b"], succeeds=False)
         assert web.call("/rosapi/topics")["topics"] == ["/open/words"]
+        assert web.call("/rosapi/topic_type", ["/closed"]) == {"type": ""}
+        wait_until(lambda: web.call("/rosapi/publishers", ["/open/words"])["publishers"], "a node")
+        assert web.call("/rosapi/publishers", ["/closed"]) == {"publishers": []}
+        lister = f"{guarded.ros.node.get_fully_qualified_name()}/list_parameters"
+        assert web.call("/rosapi/service_type", [lister]) == {"type": ""}
+        assert web.call("/rosapi/service_node", [lister]) == {"node": ""}
+        assert web.call("/rosapi/service_providers", [lister]) == {"providers": []}
 
 
 def plan(folder, **arguments):
@@ -180,6 +203,7 @@ def plan(folder, **arguments):
         ({"token": "a", "rosbridge": "stock"}, "checks no token"),
         ({"port": "70000"}, "from 1 to 65535"),
         ({"allow_origin": "lab.example"}, "not an origin"),
+        ({"allow_origin": "file:///opt/app/index.html"}, "share one, which is file://"),
         ({"allow_topics": "/a;/b"}, "takes ROS names"),
         ({"allow_services": "[]"}, "names nothing"),
     ],
@@ -205,6 +229,19 @@ def test_the_stock_server_is_bound_to_the_address_too(tmp_path):
         sockets = psutil.Process(program.process.pid).net_connections
         listening = wait_until(lambda: sockets("tcp"), "the stock server's port")
         assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("topics", "services", "actions"),
+    [
+        (["/tf", "/arm/*"], [], ["/arm/*"]),
+        (["/arm/*", "/leg/*"], ["/arm/move/_action/*", "/sim/*"], ["/arm/move"]),
+        (["/arm/move"], ["/arm/move"], ["-"]),
+        (["/arm/*"], ["/leg/*"], ["-"]),
+    ],
+)
+def test_the_stock_server_is_allowed_only_actions_that_both_lists_cover(topics, services, actions):
+    assert stock_actions(topics, services) == actions
 
 
 @pytest.mark.parametrize(

@@ -14,12 +14,11 @@ import pytest
 import roslibpy
 from sensor_msgs.msg import JointState
 
-from simrig_tests.rosbridge import WebClient, http_get
+from simrig_tests.rosbridge import ROSLIB, WebClient, http_get
 from simrig_tests.run import Run
 
 TOKEN = "tell-nobody-4471"
 TESTS = Path(__file__).resolve().parent
-ROSLIB = TESTS.parent / "src/simrig_web/viewer/node_modules/roslib/dist/RosLib.js"
 PATIENCE = 60
 
 
@@ -128,7 +127,7 @@ def test_roslibpy_sees_through_the_camera_and_poses_the_robot(run):
 def test_roslib_sees_through_the_camera_and_poses_the_robot(run):
     if not (node := shutil.which("node")):
         pytest.skip("roslib needs Node.js, which is not installed")
-    command = [node, TESTS / "roslib_client.mjs", ROSLIB.as_uri(), run.url]
+    command = [node, TESTS / "roslib_client.mjs", (TESTS / ROSLIB).as_uri(), run.url]
     result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert result.returncode == 0, result.stderr
     seen = json.loads(result.stdout)

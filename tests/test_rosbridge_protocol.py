@@ -7,9 +7,9 @@ import math
 import random
 import struct
 import time
+from pathlib import Path
 
 import pytest
-from geometry_msgs.msg import PointStamped
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from roboy_communication_middleware.msg import JointCommand, Position
@@ -23,6 +23,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_ros.conversions import to_stamp
+from simrig_tests.actions import COUNT, REST, action_types
 from simrig_tests.rosbridge import Server, WebClient
 from simrig_web import limits
 
@@ -32,7 +33,7 @@ NAMES = (f"/case_{number}" for number in itertools.count())
 
 @pytest.fixture(scope="module")
 def server():
-    with Server() as running:
+    with Server(env=action_types(Path(__file__).resolve().parent).env) as running:
         yield running
         assert running.program.stop() == 0
         assert "Traceback" not in running.program.output
@@ -55,10 +56,6 @@ def publisher_for(server, web, topic, kind, profile=qos.COMMANDS):
     publisher = server.ros.node.create_publisher(kind, topic, profile)
     wait_until(publisher.get_subscription_count, "the server's subscription")
     return publisher
-
-
-def wait_until_known(web, topic):
-    wait_until(lambda: web.call("/rosapi/topic_type", {"topic": topic})["type"], topic)
 
 
 def test_the_unity_client_gets_images_as_it_reads_them(server, web):
@@ -96,7 +93,7 @@ def test_the_unity_clients_other_exchanges(server, web):
     joints = ros.listen("/roboy/middleware/JointCommand", JointCommand)
     position = ros.listen("/roboy/middleware/Position", Position)
     force = ros.listen("/roboy/external_force", ExternalForce)
-    wait_until_known(web, "/roboy/external_force")
+    web.wait_for_topic("/roboy/external_force")
     for text in (
         '{"op": "subscribe", "topic": "roboy/simulation/pabi_pose",'
         ' "type": "roboy_communication_simulation/Pose"}',
@@ -140,7 +137,7 @@ def test_the_unity_clients_other_exchanges(server, web):
 def test_each_compression_carries_the_same_message(server, web, name):
     message = JointState(name=["a", "ü"], position=[0.1, math.inf])
     server.ros.node.create_publisher(JointState, name, qos.LATCHED).publish(message)
-    wait_until_known(web, name)
+    web.wait_for_topic(name)
     got = {}
     for compression in ("none", "cbor", "cbor-raw"):
         web.send("subscribe", topic=name, compression=compression)
@@ -198,7 +195,7 @@ def test_a_client_can_latch(server, web, name):
 def test_a_burst_from_a_client_that_leaves_at_once_arrives_in_order(server, name):
     listener = server.ros.listen(name, Int32, qos.COMMANDS, keep=100)
     with WebClient(server.port) as web:
-        wait_until_known(web, name)
+        web.wait_for_topic(name)
         for number in range(50):
             web.send("publish", topic=name, msg={"data": number})
     listener.latest(lambda message: message.data == 49)
@@ -272,50 +269,6 @@ def test_a_client_serves_ros_and_other_clients(server, web, name):
     wait_until(lambda: not caller.service_is_ready(), "the service's end")
 
 
-def test_rosapi_describes_the_graph(server, web, name):
-    node = server.ros.node
-    node.create_publisher(PointStamped, name, qos.STREAM)
-    node.create_service(Trigger, name, lambda _, response: response)
-    kind, node_name = "geometry_msgs/msg/PointStamped", node.get_fully_qualified_name()
-    wait_until(lambda: name in web.call("/rosapi/services")["services"], "the service")
-    wait_until_known(web, name)
-
-    topics = web.call("rosapi/topics", type="rosapi/Topics")
-    assert topics["types"][topics["topics"].index(name)] == kind
-    found = web.call("/rosapi/topics_for_type", {"type": "geometry_msgs/PointStamped"})
-    assert name in found["topics"]
-    assert web.call("/rosapi/service_type", [name]) == {"type": "std_srvs/srv/Trigger"}
-    assert {node_name, "/rosbridge"} <= set(web.call("/rosapi/nodes")["nodes"])
-    wait_until(lambda: name in web.call("/rosapi/node_details", [node_name])["services"], "details")
-    assert name in web.call("/rosapi/node_details", {"node": node_name})["publishing"]
-    assert "unknown node" in web.call("/rosapi/node_details", ["/nobody"], succeeds=False)
-
-    raw = web.call("/rosapi/topics_and_raw_types")
-    sections = raw["typedefs_full_text"][raw["topics"].index(name)].split(f"\n{'=' * 80}\n")
-    assert "Point point" in sections[0]
-    assert [section.splitlines()[0] for section in sections[1:]] == [
-        "MSG: std_msgs/Header", "MSG: builtin_interfaces/Time", "MSG: geometry_msgs/Point",
-    ]  # fmt: skip
-
-    fix, *nested = web.call("/rosapi/message_details", ["sensor_msgs/NavSatFix"])["typedefs"]
-    at = fix["fieldnames"].index("position_covariance")
-    assert (fix["fieldtypes"][at], fix["fieldarraylen"][at]) == ("double", 9)
-    assert fix["constvalues"][fix["constnames"].index("COVARIANCE_TYPE_KNOWN")] == "3"
-    assert nested[-1]["type"] == fix["fieldtypes"][1] == "sensor_msgs/NavSatStatus"
-
-
-def test_rosapi_reads_and_writes_parameters(server, web):
-    node = server.ros.node
-    node.declare_parameter("gain", 0.5)
-    gain = f"{node.get_fully_qualified_name()}:gain"
-    wait_until(lambda: gain in web.call("/rosapi/get_param_names")["names"], "the parameter")
-    web.call("/rosapi/set_param", {"name": gain, "value": "2"})
-    assert node.get_parameter("gain").value == 2.0
-    assert web.call("/rosapi/get_param", {"name": gain})["value"] == "2.0"
-    assert web.call("/rosapi/get_param", [f"{gain}_2", "7"])["value"] == "7"
-    assert "was not set" in web.call("/rosapi/set_param", [gain, '"high"'], succeeds=False)
-
-
 def test_the_time_is_the_simulations_once_there_is_one(server, web, name):
     assert web.call("/rosapi/get_time")["time"]["sec"] == pytest.approx(time.time(), abs=60)
     clock = server.ros.node.create_publisher(Clock, "/clock", qos.STREAM)
@@ -334,7 +287,9 @@ def test_the_time_is_the_simulations_once_there_is_one(server, web, name):
     ("op", "fields", "expected"),
     [
         ("subscrbe", {}, "did you mean 'subscribe'"),
-        ("send_action_goal", {}, "does not support actions"),
+        ("send_action_goal", {}, "needs the field 'action'"),
+        ("advertise_action", {"action": "/a", "type": INT}, "names no action type"),
+        ("action_feedback", {"action": "/a"}, "does not advertise /a"),
         ("subscribe", {}, "needs the field 'topic'"),
         ("subscribe", {"topic": "/a b", "type": INT}, "not a ROS name"),
         ("subscribe", {"topic": "/unknown"}, "needs its type"),
@@ -363,7 +318,20 @@ def test_no_sequence_of_nearly_right_requests_breaks_the_server(server, web, nam
         "id": ["a", "b", 1],
         "topic": names,
         "service": [*names, "/rosapi/message_details", "/rosapi/get_param", "/rosapi/topic_type"],
-        "type": [INT, "std_msgs/Int32", "std_msgs/String", "std_srvs/Trigger", "std_srvs/SetBool"],
+        "action": names,
+        "type": [
+            INT,
+            "std_msgs/Int32",
+            "std_msgs/String",
+            "std_srvs/Trigger",
+            "std_srvs/SetBool",
+            COUNT,
+            REST,
+        ],
+        "action_type": [COUNT, REST],
+        "qos": [None, {}, {"durability": "transient_local"}, {"depth": 1, "deadline": 1}],
+        "status": [4, 5],
+        "feedback": [False, True],
         "msg": [{}, {"data": 1}, {"data": "one"}],
         "args": [None, {}, [INT], {"data": True}],
         "values": [{"success": True}],
@@ -377,10 +345,11 @@ def test_no_sequence_of_nearly_right_requests_breaks_the_server(server, web, nam
     }
     misfits = [None, True, -1, 0.5, 1e300, 2**70, math.nan, "", "/", "\0", "\ud800", [[]], {"": 1}]
     ops = ["publish", "call_service", "service_response", "fragment", "set_level"]
-    for undone in ("subscribe", "advertise", "advertise_service"):
+    ops += ["send_action_goal", "cancel_action_goal", "action_feedback", "action_result"]
+    for undone in ("subscribe", "advertise", "advertise_service", "advertise_action"):
         ops += [undone, f"un{undone}"]
     replies = []
-    for _ in range(40):
+    for _ in range(80):
         with WebClient(server.port) as erratic:
             for _ in range(40):
                 fields = {
@@ -389,7 +358,7 @@ def test_no_sequence_of_nearly_right_requests_breaks_the_server(server, web, nam
                 }
                 erratic.send(chance.choice(ops), timeout=0.05, **fields)
             replies += erratic.settle()
-    assert {"status", "service_response"} <= {reply["op"] for reply in replies}
+    assert {"status", "service_response", "action_result"} <= {reply["op"] for reply in replies}
     assert [reply for reply in replies if "internal error" in str(reply)] == []
     assert web.settle() == []
 

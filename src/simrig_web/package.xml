@@ -8,7 +8,9 @@
 
   <buildtool_depend>npm</buildtool_depend>
 
+  <exec_depend>action_msgs</exec_depend>
   <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>python3-cbor2</exec_depend>
   <exec_depend>python3-orjson</exec_depend>
   <exec_depend>python3-websockets</exec_depend>

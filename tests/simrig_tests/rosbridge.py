@@ -21,12 +21,15 @@ from simrig_ros.client import Client
 from simrig_ros.testing import private_domain
 from simrig_tests.run import Program, free_port
 
+ROSLIB = "../src/simrig_web/viewer/node_modules/roslib/dist/RosLib.js"
+"""From the tests' folder."""
+
 
 class Server:
     """A server with these ROS parameters, in a domain of its own where `ros` is a Client."""
 
-    def __init__(self, program=None, **parameters):
-        self.port = free_port()
+    def __init__(self, program=None, env=None, **parameters):
+        self.port, self._more_env = free_port(), env or {}
         self._command = [program or find_program("simrig_web", "server"), "--ros-args"]
         for name, value in {"address": "127.0.0.1", "port": self.port, **parameters}.items():
             self._command += ["-p", f"{name}:={json.dumps(value, default=str)}"]
@@ -34,7 +37,7 @@ class Server:
     def __enter__(self):
         with contextlib.ExitStack() as stack:
             domain_id = stack.enter_context(private_domain())
-            self.env = {**os.environ, "ROS_DOMAIN_ID": str(domain_id)}
+            self.env = {**os.environ, **self._more_env, "ROS_DOMAIN_ID": str(domain_id)}
             self.program = stack.enter_context(Program(*self._command, env=self.env))
             self.pid = self.program.process.pid
             self.ros = stack.enter_context(Client(domain_id))
@@ -107,6 +110,9 @@ class WebClient:
     def settle(self):
         """Wait until the server has handled all that was sent, and return what it sent."""
         return self._exchange("/rosapi/get_time", None)[1]
+
+    def wait_for_topic(self, topic):
+        wait_until(lambda: self.call("/rosapi/topic_type", {"topic": topic})["type"], topic)
 
     def __enter__(self):
         return self

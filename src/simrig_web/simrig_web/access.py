@@ -13,6 +13,9 @@ from urllib.parse import urlsplit
 from simrig_core.errors import InputError, Place
 from simrig_core.files import MEBIBYTE, read_text
 
+FILE_ORIGINS = ("file://", "null")
+"""What Electron programs, and browsers, send for a page that is a local file."""
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -48,16 +51,19 @@ def read_token(path: Path) -> str:
 
 
 def canonical_origin(text: str) -> str:
-    """Return an origin as browsers send it. `null` (a local file) and `*` (any) stay so."""
-    if text in ("*", "null"):
-        return text
+    """Return an origin as browsers send it. Those of local files, and `*` (any), stay so."""
+    if text.lower() in ("*", *FILE_ORIGINS):
+        return text.lower()
+    if text.lower().startswith("file:"):
+        raise InputError(f"{text!r} is not an origin: all local files share one, which is file://")
     try:
         parts = urlsplit(text.lower())
         port = parts.port
     except ValueError:
         parts, port = urlsplit(""), None
     if not (parts.scheme and parts.hostname) or parts.path.strip("/") or set("*?#@ ;") & set(text):
-        raise InputError(f"{text!r} is not an origin, such as http://localhost:8000, null or *")
+        examples = "http://localhost:8000, file://, null or *"
+        raise InputError(f"{text!r} is not an origin, such as {examples}")
     host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
     is_default = port in (None, _DEFAULT_PORTS.get(parts.scheme))
     return f"{parts.scheme}://{host}" + ("" if is_default else f":{port}")

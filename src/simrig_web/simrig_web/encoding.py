@@ -102,9 +102,13 @@ class Sample:
 
 
 def to_values(message: Any, *, is_cbor: bool = False, ros1: bool = False) -> dict[str, Any]:
-    """Return a service's request or response as data for `json_frames` or `cbor_frame`."""
-    style = _CBOR if is_cbor else _JSON
-    return read_cdr(serialize_message(message), type(message), style, ros1=ros1)
+    """Return a message of a service or an action as data for `json_frames` or `cbor_frame`."""
+    return cdr_to_values(serialize_message(message), type(message), is_cbor=is_cbor, ros1=ros1)
+
+
+def cdr_to_values(cdr: bytes, kind: Any, *, is_cbor: bool, ros1: bool = False) -> dict[str, Any]:
+    """Return the same for a serialized message."""
+    return read_cdr(cdr, kind, _CBOR if is_cbor else _JSON, ros1=ros1)
 
 
 def json_frames(op: Mapping[str, object], fragment_size: int = 0) -> Pieces:

@@ -8,10 +8,10 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from rclpy.node import Node
+from rclpy.node import Node, NodeNameNonExistentError
 from rclpy.qos import QoSProfile
 from rosgraph_msgs.msg import Clock
 
@@ -48,6 +48,11 @@ class Graph:
         self._doomed.append((destroyer, entity))
         self._wake.trigger()
 
+    def destroy_reader(self, subscription: Any) -> None:
+        """Undo `readers.add`."""
+        self.readers.remove(subscription)
+        self.destroy(self.node.destroy_subscription, subscription)
+
     def _destroy_doomed(self) -> None:
         while self._doomed:
             destroyer, entity = self._doomed.popleft()
@@ -64,6 +69,14 @@ class Graph:
         services = self.node.get_service_names_and_types()
         return {name: types[0] for name, types in services if self.node.count_services(name)}
 
+    def ask_each_node(self, ask: Callable[[str, str], Any]) -> list[tuple[str, str, list[str]]]:
+        """Return a node's full name with each name and its types that `ask` gives for that node."""
+        found = []
+        for name, space in self.node.get_node_names_and_namespaces():
+            with suppress(NodeNameNonExistentError, RuntimeError):  # It has just ended.
+                found += [(node_name(name, space), key, types) for key, types in ask(name, space)]
+        return found
+
     @contextmanager
     def joining(self, topic: str, kind: Any) -> Iterator[None]:
         """Guard the creation of a publisher or subscription against a clash of types."""
@@ -72,6 +85,11 @@ class Graph:
             raise InputError(f"{topic} has the type {types[0]}, not {type_name(kind)}")
         with refusals_of_ros(topic):
             yield
+
+
+def node_name(name: str, namespace: str) -> str:
+    """Return a node's full name."""
+    return f"{namespace.rstrip('/')}/{name}"
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Finds installed message and service types by name, and describes their fields."""
+"""Finds installed message, service and action types by name, and describes their fields."""
 
 import importlib
 import re
@@ -11,12 +11,15 @@ from rosidl_parser import definition
 
 from simrig_core.errors import InputError
 
-Folder = Literal["msg", "srv"]
+Folder = Literal["msg", "srv", "action"]
 
 TIMES = ("builtin_interfaces/msg/Time", "builtin_interfaces/msg/Duration")
 HEADER = "std_msgs/msg/Header"
+FEEDBACK_SUFFIX = "_FeedbackMessage"
+"""Makes the type of an action's feedback topic from that of the action."""
 
-_TYPE_NAME = re.compile(r"/?([a-z][a-z0-9_]*)/(?:(msg|srv)/)?([A-Z][A-Za-z0-9]*)")
+_KINDS = {"msg": "message", "srv": "service", "action": "action"}
+_TYPE_NAME = re.compile(r"/?([a-z][a-z0-9_]*)/(?:(msg|srv|action)/)?([A-Z][A-Za-z0-9]*)")
 
 
 class Field(NamedTuple):
@@ -39,10 +42,12 @@ def find_type(spelling: str, folder: Folder) -> Any:
 
     Only what the ament index lists as an interface is ever imported.
     """
-    kind = "message" if folder == "msg" else "service"
+    kind = _KINDS[folder]
+    if folder == "msg" and "/action/" in spelling and spelling.endswith(FEEDBACK_SUFFIX):
+        return find_type(spelling.removesuffix(FEEDBACK_SUFFIX), "action").Impl.FeedbackMessage
     match = _TYPE_NAME.fullmatch(spelling)
     if not match or match[2] not in (None, folder):
-        raise InputError(f"{spelling!r} is not a {kind} type's name: write package/{folder}/Type")
+        raise InputError(f"{spelling!r} names no {kind} type: write package/{folder}/Type")
     package, _, name = match.groups()
     if has_resource("rosidl_interfaces", package):
         files = get_resource("rosidl_interfaces", package)[0].split()
@@ -75,15 +80,18 @@ def short_name(kind: Any) -> str:
 def fields_of(kind: Any) -> dict[str, Field]:
     """Return a message class's fields by name, in order."""
     slots = zip(kind.get_fields_and_field_types(), kind.SLOT_TYPES, strict=False)
-    return {name: _field(name, slot) for name, slot in slots}
+    return {name: _field(kind, name, slot) for name, slot in slots}
 
 
-def _field(name: str, slot: Any) -> Field:
+def _field(owner: Any, name: str, slot: Any) -> Field:
     is_array = isinstance(slot, definition.AbstractNestedType)
     item = slot.value_type if is_array else slot
     message = None
     if isinstance(item, definition.NamespacedType):
-        message = getattr(importlib.import_module(".".join(item.namespaces)), item.name)
+        # An action's goal, result and feedback are only in the module of the action itself.
+        is_part = item.namespaces[-1] == "action"
+        module = owner.__module__ if is_part else ".".join(item.namespaces)
+        message = getattr(importlib.import_module(module), item.name)
         base = short_name(message)
     elif isinstance(item, definition.AbstractGenericString):
         base = "wstring" if isinstance(item, definition.AbstractWString) else "string"

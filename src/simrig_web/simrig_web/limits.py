@@ -20,13 +20,16 @@ CONNECTIONS = 256
 
 SUBSCRIPTIONS = 256
 ADVERTISEMENTS = 64
-"""Topics and services together, for each client."""
+"""Topics, services and actions together, for each client."""
 
 CALLS = 64
 """Unanswered service calls of one client, and to one service of a client."""
 
 CALL_SECONDS = 60.0
-"""How long a call waits for its answer, unless it gives a `timeout`."""
+"""How long a call waits for its answer, unless it gives a `timeout`; and a goal to be accepted."""
+
+GOALS = 64
+"""Unfinished goals of one client, and of one action of a client, which keeps as many results."""
 
 QUEUE_LENGTH = 1000
 QUEUE_BYTES = 4 * MEBIBYTE
@@ -34,6 +37,9 @@ QUEUE_BYTES = 4 * MEBIBYTE
 
 REPLY_BYTES = MEBIBYTE
 """Of replies that a client has not read. Past this, its requests wait."""
+
+FEEDBACK_BYTES = REPLY_BYTES // 2
+"""Of the same replies. Past this, the feedback of its goals is dropped."""
 
 FRAGMENTS = 10_000
 """Of one message, in either direction."""

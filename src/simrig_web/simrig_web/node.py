@@ -15,10 +15,12 @@ from simrig_core.files import MEBIBYTE
 from simrig_ros.diagnostics import Warnings
 from simrig_ros.node import parameter, run_node
 from simrig_web.access import Access, AllowList, canonical_origin, check_exposure, read_token
+from simrig_web.client_actions import ClientActions
 from simrig_web.connection import Connection, Listener
 from simrig_web.graph import Graph
 from simrig_web.ops.peer import Bridge
 from simrig_web.port import listen
+from simrig_web.remote_actions import RemoteActions
 from simrig_web.rosapi import Rosapi
 from simrig_web.services import Services
 from simrig_web.session import Session
@@ -48,10 +50,11 @@ class Server(Node):
         self._loop.set_exception_handler(self._report)
         self._graph = graph = Graph(self, self._loop, follow_clock)
         warnings = Warnings(self, ("refused_connection", "bad_request"))
-        services = Services(graph)
+        topics, services = Topics(graph), Services(graph)
+        actions = RemoteActions(graph), ClientActions(graph, topics)
         rosapi = Rosapi(graph, services, access)
         warn = partial(warnings.warn, "bad_request")
-        bridge = Bridge(graph, access, Topics(graph), services, rosapi, warn)
+        bridge = Bridge(graph, access, topics, services, *actions, rosapi, warn)
         site = Site(graph, access, viewer, port, partial(warnings.warn, "refused_connection"))
         listener = Listener(site, partial(Session, bridge), dead_after)
         serving = self._loop.create_server(partial(Connection, listener), sock=listening)
@@ -84,10 +87,19 @@ class Server(Node):
 
     def destroy_node(self) -> None:
         """Stop the threads before the entities that they use go."""
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        asyncio.run_coroutine_threadsafe(_cancel_tasks_and_stop(), self._loop)
         self._thread.join()
         self._graph.readers.stop()
         super().destroy_node()
+
+
+async def _cancel_tasks_and_stop() -> None:
+    """Calls and goals that still wait need a running loop to end on."""
+    others = asyncio.all_tasks() - {asyncio.current_task()}
+    for task in others:
+        task.cancel()
+    await asyncio.gather(*others, return_exceptions=True)
+    asyncio.get_running_loop().stop()
 
 
 def _keep_freed_memory() -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from simrig_core.errors import InputError
 from simrig_web import limits
 from simrig_web.encoding import COMPRESSIONS, Format, Pieces, Sample
+from simrig_web.policies import Policies
 from simrig_web.requests import Id
 
 _DEFAULT_QUEUE_LENGTH = 100
@@ -21,6 +22,7 @@ class Options(NamedTuple):
     least_gap: float
     """Seconds."""
     queue_length: int
+    qos: Policies | None
 
 
 class Outbox:
@@ -75,9 +77,12 @@ class Outbox:
 class Feed:
     """One client's subscriptions to one topic, which share a queue and a throttle."""
 
-    def __init__(self, outbox: Outbox, on_lost: Callable[[str], None]) -> None:
+    def __init__(
+        self, outbox: Outbox, on_lost: Callable[[str], None], on_warning: Callable[[str], None]
+    ) -> None:
         """`on_lost` is told why, if the server has to end the subscriptions."""
-        self._outbox, self._on_lost = outbox, on_lost
+        self._outbox, self._on_lost, self._on_warning = outbox, on_lost, on_warning
+        self._warnings: set[str] = set()
         self._loop = asyncio.get_running_loop()
         self.subscriptions: dict[Id, Options] = {}
         self._queue: deque[Sample] = deque()
@@ -87,7 +92,7 @@ class Feed:
 
     def merge_options(self) -> None:
         """Settle on the options, after a change to `subscriptions` that leaves at least one."""
-        formats, gaps, lengths = zip(*self.subscriptions.values(), strict=True)
+        formats, gaps, lengths, _ = zip(*self.subscriptions.values(), strict=True)
         self._format = Format(
             max((each.compression for each in formats), key=COMPRESSIONS.index),
             any(each.ros1 for each in formats),
@@ -131,6 +136,12 @@ class Feed:
         except InputError as error:
             self._loop.call_soon(self.lose, str(error))
             return ()
+
+    def warn(self, text: str) -> None:
+        """Tell the client, once, why it misses messages."""
+        if text not in self._warnings:
+            self._warnings.add(text)
+            self._on_warning(text)
 
     def lose(self, reason: str) -> None:
         """End the subscriptions, and tell the client why."""

@@ -25,16 +25,25 @@ class Parameters:
 
     async def get_param(self, name: str, default_value: str) -> dict[str, Any]:
         """Return the value, or the default if there is no such parameter."""
+        if (value := await self._value(name)) is not None:
+            text = json.dumps(parameter_value_to_python(value), default=_plain)
+            return {"value": text, "successful": True, "reason": ""}
+        reason = "" if default_value else f"there is no parameter {name!r} (write /node:parameter)"
+        return {"value": default_value or "null", "successful": not reason, "reason": reason}
+
+    async def has_param(self, name: str) -> dict[str, Any]:
+        """Return whether a parameter has a value."""
+        return {"exists": await self._value(name) is not None}
+
+    async def _value(self, name: str) -> Any:
         if ":" in name:
             service, key = self._split(name, "get_parameters")
             if self._graph.node.count_services(service):
                 request = GetParameters.Request(names=[key])
                 values = (await self._services.call(service, GetParameters, request)).values
                 if values and values[0].type:
-                    text = json.dumps(parameter_value_to_python(values[0]), default=_plain)
-                    return {"value": text, "successful": True, "reason": ""}
-        reason = "" if default_value else f"there is no parameter {name!r} (write /node:parameter)"
-        return {"value": default_value or "null", "successful": not reason, "reason": reason}
+                    return values[0]
+        return None
 
     async def set_param(self, name: str, value: str) -> dict[str, Any]:
         """Set a parameter. A refusal is a failed call, which every client reports."""
@@ -47,10 +56,20 @@ class Parameters:
         parameter = Parameter(key, value=_typed(wanted, is_float=is_float)).to_parameter_msg()
         if wanted == [] and found.values:
             parameter.value.type = found.values[0].type
+        return await self._set(setter, parameter, f"{name} was not set")
+
+    async def delete_param(self, name: str) -> dict[str, Any]:
+        """Unset a parameter, if there is one. A node allows that only for one of dynamic type."""
+        setter, key = self._split(name, "set_parameters")
+        if await self._value(name) is None:
+            return {"successful": True, "reason": ""}
+        return await self._set(setter, Parameter(key).to_parameter_msg(), f"{name} was not deleted")
+
+    async def _set(self, setter: str, parameter: Any, failure: str) -> dict[str, Any]:
         request = SetParameters.Request(parameters=[parameter])
         result = (await self._services.call(setter, SetParameters, request)).results[0]
         if not result.successful:
-            raise InputError(f"{name} was not set: {result.reason}")
+            raise InputError(f"{failure}: {result.reason}")
         return {"successful": True, "reason": ""}
 
     async def get_param_names(self) -> dict[str, Any]:

@@ -61,6 +61,7 @@ class RawReaders:
         """Replaced, never changed, so that the thread needs no lock."""
         self._wake = GuardCondition(None, None, context=node.context)
         self._is_stopping = False
+        self._taking = threading.Lock()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
@@ -75,6 +76,19 @@ class RawReaders:
         """Let go of a subscription, so that it can be destroyed."""
         self._receivers = {key: each for key, each in self._receivers.items() if key is not reader}
         self._wake.trigger()
+
+    def drain(self, reader: Any) -> None:
+        """Return once the receiver has been given all that a subscription holds now."""
+        with reader.handle:
+            for _ in range(reader.qos_profile.depth):
+                if not self._take(reader, self._receivers[reader]):
+                    break
+
+    def _take(self, reader: Any, receive: Receive) -> bool:
+        with self._taking:
+            if taken := reader.handle.take_message(reader.msg_type, True):
+                receive(*taken)
+        return bool(taken)
 
     def stop(self) -> None:
         """End the thread."""
@@ -103,5 +117,4 @@ class RawReaders:
             wait_set.wait(-1)
             for pointer in wait_set.get_ready_entities("subscription"):
                 reader = by_pointer[pointer]
-                if taken := reader.handle.take_message(reader.msg_type, True):
-                    receivers[reader](*taken)
+                self._take(reader, receivers[reader])

@@ -12,15 +12,6 @@ from simrig_web import limits
 
 Id = str | int | None
 
-ACTION_OPS = (
-    "advertise_action",
-    "unadvertise_action",
-    "send_action_goal",
-    "cancel_action_goal",
-    "action_feedback",
-    "action_result",
-)
-
 _ROS_NAME = re.compile(r"(/[A-Za-z_][A-Za-z0-9_]*)+")
 
 

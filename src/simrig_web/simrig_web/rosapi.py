@@ -2,26 +2,23 @@
 
 import inspect
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from rclpy.node import NodeNameNonExistentError
 
-from simrig_core.errors import InputError, unknown_choice
-from simrig_web import limits
-from simrig_web.access import Access
-from simrig_web.graph import Graph
-from simrig_web.interfaces import (
-    fields_of,
-    find_type,
-    full_definition,
-    short_name,
-    with_nested,
-)
+from simrig_core.errors import unknown_choice
+from simrig_web import limits, type_details
+from simrig_web.access import Access, AllowList
+from simrig_web.action_parts import ActionParts, action_servers, is_action_part
+from simrig_web.graph import Graph, node_name
 from simrig_web.parameters import Parameters
 from simrig_web.requests import Request, full_name, misfit
 from simrig_web.services import Services
+from simrig_web.type_details import Values
 
-Values = dict[str, Any]
+_ODD_TYPES = {"action_servers": "GetActionServers", "get_ros_version": "GetROSVersion"}
+"""Those that are not named after their service."""
 
 
 class Rosapi:
@@ -35,18 +32,24 @@ class Rosapi:
             self._topic_type,
             self._topics_for_type,
             self._topics_and_raw_types,
+            self._publishers,
+            self._subscribers,
             self._services,
             self._service_type,
             self._services_for_type,
+            self._service_providers,
+            self._service_node,
+            self._action_servers,
+            self._action_type,
             self._nodes,
             self._node_details,
             self._get_time,
-            _message_details,
-            _service_request_details,
-            _service_response_details,
+            *type_details.SERVICES,
             _get_ros_version,
             parameters.get_param,
             parameters.set_param,
+            parameters.has_param,
+            parameters.delete_param,
             parameters.get_param_names,
         ]
         self._methods = {f"/rosapi/{method.__name__.lstrip('_')}": method for method in methods}
@@ -70,42 +73,93 @@ class Rosapi:
 
     def _topic_types(self) -> dict[str, str]:
         types = dict(self._graph.node.get_topic_names_and_types())
-        return {name: types[name][0] for name in self._access.topics.filter(types)}
+        return {name: types[name][0] for name in _listed(self._access.topics, types)}
 
     def _service_types(self) -> dict[str, str]:
         types = self._graph.service_types()
-        ours = {
-            name: f"rosapi_msgs/srv/{name.rpartition('/')[2].title().replace('_', '')}"
-            for name in self.names
+        ours = {name: _own_type(name) for name in self.names}
+        return {name: types[name] for name in _listed(self._access.services, types)} | ours
+
+    def _action_types(self) -> dict[str, str]:
+        return {
+            name: kind
+            for name, (kind, _) in sorted(action_servers(self._graph).items())
+            if not ActionParts.of(name).refusal(self._access)
         }
-        return {name: types[name] for name in self._access.services.filter(types)} | ours
 
     def _topics(self) -> Values:
         types = self._topic_types()
         return {"topics": list(types), "types": list(types.values())}
 
     def _topic_type(self, topic: str) -> Values:
-        return {"type": self._topic_types().get(full_name(topic), "")}
+        is_allowed = (name := full_name(topic)) in self._access.topics
+        return {"type": (self._graph.topic_type(name) or "") if is_allowed else ""}
 
     def _topics_for_type(self, type: str) -> Values:
         return {"topics": _with_type(self._topic_types(), type)}
 
     def _topics_and_raw_types(self) -> Values:
         listed = self._topics()
-        return {**listed, "typedefs_full_text": list(map(_definition, listed["types"]))}
+        return {**listed, "typedefs_full_text": list(map(type_details.definition, listed["types"]))}
+
+    def _publishers(self, topic: str) -> Values:
+        return {"publishers": self._nodes_at(topic, self._graph.node.get_publishers_info_by_topic)}
+
+    def _subscribers(self, topic: str) -> Values:
+        find = self._graph.node.get_subscriptions_info_by_topic
+        return {"subscribers": self._nodes_at(topic, find)}
+
+    def _nodes_at(self, topic: str, find: Any) -> list[str]:
+        ends = find(name) if (name := full_name(topic)) in self._access.topics else []
+        # DDS knows an end a moment before ROS knows its node, and has a placeholder meanwhile.
+        nodes = {node_name(end.node_name, end.node_namespace) for end in ends}
+        return sorted(nodes.intersection(self._nodes()["nodes"]))
 
     def _services(self) -> Values:
         return {"services": list(self._service_types())}
 
     def _service_type(self, service: str) -> Values:
-        return {"type": self._service_types().get(full_name(service), "")}
+        if (name := full_name(service)) in self.names:
+            return {"type": _own_type(name)}
+        types = self._graph.service_types() if name in self._access.services else {}
+        return {"type": types.get(name, "")}
 
     def _services_for_type(self, type: str) -> Values:
         return {"services": _with_type(self._service_types(), type)}
 
+    def _served(self) -> list[tuple[str, str, str]]:
+        """Return the node, name and type of every service."""
+        ros = self._graph.node
+        return [
+            (node, name, types[0])
+            for node, name, types in self._graph.ask_each_node(
+                ros.get_service_names_and_types_by_node
+            )
+            if name in self._access.services
+        ] + [(ros.get_fully_qualified_name(), name, _own_type(name)) for name in self.names]
+
+    def _service_providers(self, service: str) -> Values:
+        """rosbridge_suite takes a type here, in spite of the field's name. Both will do."""
+        wanted = "/" + service.strip("/")
+        served = self._served()
+        nodes = {node for node, name, kind in served if name == wanted or _is_type(kind, service)}
+        return {"providers": sorted(nodes)}
+
+    def _service_node(self, service: str) -> Values:
+        wanted = full_name(service)
+        return {
+            "node": min((node for node, name, _ in self._served() if name == wanted), default="")
+        }
+
+    def _action_servers(self) -> Values:
+        return {"action_servers": list(self._action_types())}
+
+    def _action_type(self, action: str) -> Values:
+        return {"type": self._action_types().get(full_name(action), "")}
+
     def _nodes(self) -> Values:
         found = self._graph.node.get_node_names_and_namespaces()
-        return {"nodes": sorted(f"{space.rstrip('/')}/{name}" for name, space in found)}
+        return {"nodes": sorted(node_name(*each) for each in found)}
 
     def _node_details(self, node: str) -> Values:
         space, _, name = full_name(node).rpartition("/")
@@ -117,9 +171,9 @@ class Rosapi:
         except (NodeNameNonExistentError, RuntimeError):
             raise unknown_choice("node", node, self._nodes()["nodes"]) from None
         return {
-            "subscribing": self._access.topics.filter(subscribing),
-            "publishing": self._access.topics.filter(publishing),
-            "services": self._access.services.filter(services),
+            "subscribing": _listed(self._access.topics, subscribing),
+            "publishing": _listed(self._access.topics, publishing),
+            "services": _listed(self._access.services, services),
         }
 
     def _get_time(self) -> Values:
@@ -128,55 +182,24 @@ class Rosapi:
         return {"time": {"sec": sec, "nanosec": nanosec, "secs": sec, "nsecs": nanosec}}
 
 
+def _listed(allowed: AllowList, names: Iterable[str]) -> list[str]:
+    """An action is listed whole, and not as topics and services."""
+    return [name for name in allowed.filter(names) if not is_action_part(name)]
+
+
+def _own_type(service: str) -> str:
+    name = service.rpartition("/")[2]
+    return "rosapi_msgs/srv/" + _ODD_TYPES.get(name, name.title().replace("_", ""))
+
+
+def _is_type(known: str, spelling: str) -> bool:
+    ours, theirs = known.split("/"), spelling.strip("/").split("/")
+    return (ours[0], ours[-1]) == (theirs[0], theirs[-1])
+
+
 def _with_type(types: dict[str, str], spelling: str) -> list[str]:
-    def ends(name: str) -> tuple[str, str]:
-        parts = name.strip("/").split("/")
-        return parts[0], parts[-1]
-
-    return [name for name, known in types.items() if ends(known) == ends(spelling)]
-
-
-def _definition(spelling: str) -> str:
-    try:
-        return full_definition(find_type(spelling, "msg"))
-    except (InputError, OSError):  # One type that is missing here must not hide the rest.
-        return ""
+    return [name for name, known in types.items() if _is_type(known, spelling)]
 
 
 def _get_ros_version() -> Values:
     return {"version": 2, "distro": os.environ.get("ROS_DISTRO", "")}
-
-
-def _message_details(type: str) -> Values:
-    return _typedefs(find_type(type, "msg"))
-
-
-def _service_request_details(type: str) -> Values:
-    return _typedefs(find_type(type, "srv").Request)
-
-
-def _service_response_details(type: str) -> Values:
-    return _typedefs(find_type(type, "srv").Response)
-
-
-def _typedefs(kind: Any) -> Values:
-    return {"typedefs": list(map(_typedef, with_nested(kind)))}
-
-
-def _typedef(kind: Any) -> Values:
-    fields, blank = fields_of(kind).values(), kind()
-    # The generated metaclass has a property for each constant, and for each default value.
-    members = vars(type(kind)).items()
-    constants = [n for n, v in members if isinstance(v, property) and "__DEFAULT" not in n]
-    return {
-        "type": short_name(kind),
-        "fieldnames": [field.name for field in fields],
-        "fieldtypes": [field.base for field in fields],
-        "fieldarraylen": [(field.length or 0) if field.is_array else -1 for field in fields],
-        "examples": [
-            "[]" if field.is_array else "{}" if field.message else str(getattr(blank, field.name))
-            for field in fields
-        ],
-        "constnames": constants,
-        "constvalues": [str(getattr(kind, name)) for name in constants],
-    }

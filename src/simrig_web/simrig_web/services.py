@@ -4,8 +4,7 @@ import asyncio
 import itertools
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from rclpy.qos import QoSProfile
@@ -27,6 +26,30 @@ _QOS = QoSProfile(depth=limits.QUEUE_LENGTH)
 _call_ids = itertools.count(1)
 
 
+def new_caller(graph: Graph, name: str, kind: Any) -> Any:
+    """Return a new rclpy client of a service."""
+    with refusals_of_ros(name):
+        return graph.node.create_client(kind, name, qos_profile=_QOS)
+
+
+async def exchange(caller: Any, request: Any, is_served: Callable[[], object]) -> Any:
+    """Send a request, and wait for the response for as long as its server is there."""
+    loop, answered = asyncio.get_running_loop(), asyncio.Event()
+    future = caller.call_async(request)
+    future.add_done_callback(lambda _: loop.call_soon_threadsafe(answered.set))
+    try:
+        while not future.done():
+            try:
+                async with asyncio.timeout(DISCOVERY_SECONDS):
+                    await answered.wait()
+            except TimeoutError:
+                if not is_served() and not future.done():
+                    raise InputError(f"{caller.srv_name} ended with no answer") from None
+    finally:
+        caller.remove_pending_request(future)
+    return future.result()
+
+
 class Services:
     """Calls any service in the graph."""
 
@@ -44,44 +67,21 @@ class Services:
 
     async def call(self, name: str, kind: Any, request: Any) -> Any:
         """Return the response. The caller limits the wait, by cancelling."""
-        with self.caller(name, kind) as caller:
-            if not await poll(caller.service_is_ready, DISCOVERY_SECONDS):
-                raise InputError(f"there is no service {name}")
-            return await self.exchange(caller, request, caller.service_is_ready)
-
-    @contextmanager
-    def caller(self, name: str, kind: Any) -> Iterator[Any]:
-        """Yield the rclpy client of a service, which all its users share."""
         key = (name, kind)
         if key not in self._callers:
-            with refusals_of_ros(name):
-                self._callers[key] = self._graph.node.create_client(kind, name, qos_profile=_QOS)
+            self._callers[key] = new_caller(self._graph, name, kind)
         if timer := self._idle_timers.pop(key, None):
             timer.cancel()
         self._uses[key] += 1
         try:
-            yield self._callers[key]
+            caller = self._callers[key]
+            if not await poll(caller.service_is_ready, DISCOVERY_SECONDS):
+                raise InputError(f"there is no service {name}")
+            return await exchange(caller, request, caller.service_is_ready)
         finally:
             self._uses[key] -= 1
             if not self._uses[key]:
                 self._idle_timers[key] = self._graph.loop.call_later(IDLE_SECONDS, self._drop, key)
-
-    async def exchange(self, caller: Any, request: Any, is_served: Callable[[], object]) -> Any:
-        """Send a request, and wait for the response for as long as its server is there."""
-        answered = asyncio.Event()
-        future = caller.call_async(request)
-        future.add_done_callback(lambda _: self._graph.loop.call_soon_threadsafe(answered.set))
-        try:
-            while not future.done():
-                try:
-                    async with asyncio.timeout(DISCOVERY_SECONDS):
-                        await answered.wait()
-                except TimeoutError:
-                    if not is_served() and not future.done():
-                        raise InputError(f"{caller.srv_name} ended with no answer") from None
-        finally:
-            caller.remove_pending_request(future)
-        return future.result()
 
     def _drop(self, key: tuple[str, Any]) -> None:
         del self._idle_timers[key], self._uses[key]

@@ -1,11 +1,12 @@
 """One client's conversation: hands each request to the op that it names."""
 
 from simrig_core.errors import InputError, unknown_choice
+from simrig_web.ops.actions import ActionProvider, GoalSender
 from simrig_web.ops.peer import LEVELS, Bridge, Handlers, Peer, Role
 from simrig_web.ops.services import ServiceCaller, ServiceProvider
 from simrig_web.ops.topics import Publisher, Subscriber
 from simrig_web.outbox import Outbox
-from simrig_web.requests import ACTION_OPS, Fragments, Request, parse_request
+from simrig_web.requests import Fragments, Request, parse_request
 
 
 class Session:
@@ -19,6 +20,8 @@ class Session:
             Publisher(peer),
             ServiceCaller(peer),
             ServiceProvider(peer),
+            GoalSender(peer),
+            ActionProvider(peer),
         ]
         self._handlers: Handlers = {
             **{op: handler for role in self._roles for op, handler in role.handlers.items()},
@@ -33,8 +36,6 @@ class Session:
         try:
             request = parse_request(text)
             request_id, op = request.id, request.text("op")
-            if op in ACTION_OPS:
-                raise InputError(f"{op}: this server does not support actions")
             if op not in self._handlers:
                 raise unknown_choice("op", op, self._handlers)
             prefix = f"{op}: "
@@ -45,7 +46,7 @@ class Session:
             self._peer.status("error", prefix + self._peer.explain(error, prefix), request_id)
 
     def close(self) -> None:
-        """Undo all that the client did. Calls that it has made still go out."""
+        """Undo all that the client did. Calls and goals that it has sent still go out."""
         for role in self._roles:
             role.close()
 

@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, unquote
 from websockets.http11 import Request
 
 from simrig_ros import qos
-from simrig_web.access import Access, is_among
+from simrig_web.access import FILE_ORIGINS, Access, is_among
 from simrig_web.graph import Graph, poll
 from simrig_web.interfaces import find_type
 from simrig_web.readers import Newest
@@ -130,7 +130,7 @@ class Site:
             reply = await self._scene_file(next(iter(_query(request, "uri")), ""))
         else:
             reply = self._viewer_file(path.lstrip("/") or "index.html")
-        framers = (origin for origin in self._access.origins if origin != "null")
+        framers = (origin for origin in self._access.origins if origin not in FILE_ORIGINS)
         reply.headers["Content-Security-Policy"] = " ".join([_CONTENT_POLICY, *framers])
         if origin := _header(request, "Origin"):
             reply.headers |= {"Access-Control-Allow-Origin": origin, "Vary": "Origin"}

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from rclpy.event_handler import PublisherEventCallbacks
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from simrig_core.errors import InputError
 from simrig_core.files import MEBIBYTE
@@ -14,6 +14,7 @@ from simrig_web.encoding import Sample
 from simrig_web.graph import LINGER_SECONDS, Graph, refusals_of_ros
 from simrig_web.interfaces import type_name
 from simrig_web.outbox import Feed
+from simrig_web.policies import Policies, mismatch, reader_policies
 
 LOOK_SECONDS = 0.1
 """Between two counts of a topic's publishers."""
@@ -27,26 +28,33 @@ _LARGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/PointCloud2")
 _INBOX_BYTES = 16 * MEBIBYTE
 _SHARED_SAMPLES = 4
 
+_USUAL_OFFER = QoSProfile(depth=1)
+"""Stands for the publishers of a topic that has none, so that a first message is not missed."""
+
+
+_Wish = Policies | None
+"""A subscription's `qos`, if it gave one."""
+
 
 class _Reader(NamedTuple):
-    reliability: ReliabilityPolicy
+    policies: Policies
     owner: Feed | None
-    """The one feed that a transient-local reader serves. A volatile one serves all."""
+    """The one feed that a transient-local reader serves. A volatile one is shared."""
 
 
 class _Topic:
     """A topic that clients subscribe to.
 
-    No single QoS matches every publisher and also gets all that it offers, so there is a reader
-    for each kind of publisher that has been seen. Transient-local readers are not shared: DDS then
-    replays to each new client just what the publishers hold at that moment.
+    No single QoS matches every publisher and also gets all that it offers, so each wish has a
+    reader for each kind of publisher that has been seen. Transient-local readers are not shared:
+    DDS then replays to each new client just what the publishers hold at that moment.
     """
 
     def __init__(self, graph: Graph, name: str, kind: Any) -> None:
         self._graph, self._name, self.kind = graph, name, kind
-        self.feeds: list[Feed] = []
+        self.feeds: dict[Feed, dict[_Wish, set[_Reader]]] = {}
         self._readers: dict[_Reader, Any] = {}
-        self._inbox: deque[tuple[Feed | None, Hashable, bytes]] = deque()
+        self._inbox: deque[tuple[_Reader, Hashable, bytes]] = deque()
         self._is_drain_due = False
         self._samples: dict[Hashable, Sample] = {}
         self._count = 0
@@ -66,44 +74,47 @@ class _Topic:
         if found and not offers:
             wrong = type_name(self.kind)
             raise InputError(f"{self._name} has the type {found[0].topic_type}, not {wrong}")
-        wanted: set[_Reader] = set()
-        for offer in offers:
-            is_latched = offer.durability == DurabilityPolicy.TRANSIENT_LOCAL
-            owners: list[Feed | None] = [*self.feeds] if is_latched else [None]
-            wanted.update(_Reader(offer.reliability, owner) for owner in owners)
-        if not wanted and not self._readers:
-            # The usual kind, so that a new publisher's very first message is not missed.
-            wanted.add(_Reader(ReliabilityPolicy.RELIABLE, None))
-        for reader in wanted - self._readers.keys():
-            with refusals_of_ros(self._name):
-                self._readers[reader] = self._create(reader)
+        for feed, wishes in self.feeds.items():
+            for wish, readers in wishes.items():
+                for offer in offers or ([] if readers else [_USUAL_OFFER]):
+                    reader = self._reader_for(feed, wish, offer)
+                    if reader not in self._readers:
+                        with refusals_of_ros(self._name):
+                            self._readers[reader] = self._create(reader)
+                    readers.add(reader)
+                    if offers and (reason := mismatch(offer, reader.policies)):
+                        feed.warn(f"a publisher of {self._name} is not heard: {reason}")
 
-    def remove(self, feed: Feed) -> None:
-        """Forget a feed, and destroy the readers that no other needs."""
-        self.feeds.remove(feed)
-        for reader in [each for each in self._readers if each.owner is feed or not self.feeds]:
-            subscription = self._readers.pop(reader)
-            self._graph.readers.remove(subscription)
-            self._graph.destroy(self._graph.node.destroy_subscription, subscription)
+    def _reader_for(self, feed: Feed, wish: _Wish, offer: QoSProfile) -> _Reader:
+        policies = reader_policies(wish, offer)
+        depth = _DEPTH_OF_LARGE if type_name(self.kind) in _LARGE_TYPES else _DEPTH
+        is_replayed = policies.durability == DurabilityPolicy.TRANSIENT_LOCAL
+        return _Reader(
+            policies._replace(depth=policies.depth or depth), feed if is_replayed else None
+        )
+
+    def keep(self, feed: Feed, wishes: set[_Wish]) -> None:
+        """Forget a feed's other wishes, and destroy the readers that no longer serve any."""
+        self.feeds[feed] = {wish: each for wish, each in self.feeds[feed].items() if wish in wishes}
+        if not self.feeds[feed]:
+            del self.feeds[feed]
+        needed = set().union(*(each for kept in self.feeds.values() for each in kept.values()))
+        for reader in self._readers.keys() - needed:
+            self._graph.destroy_reader(self._readers.pop(reader))
 
     def _create(self, reader: _Reader) -> Any:
         def receive(cdr: bytes, info: dict[str, Any]) -> None:  # On the readers' thread.
             identity = (info["source_timestamp"], info.get("publication_sequence_number"))
-            self._inbox.append((reader.owner, identity, cdr))
+            self._inbox.append((reader, identity, cdr))
             if len(self._inbox) > max(2, min(limits.QUEUE_LENGTH, _INBOX_BYTES // len(cdr))):
                 self._take()
             if not self._is_drain_due:
                 self._is_drain_due = True
                 self._graph.loop.call_soon_threadsafe(self._drain)
 
-        profile = QoSProfile(
-            depth=_DEPTH_OF_LARGE if type_name(self.kind) in _LARGE_TYPES else _DEPTH,
-            reliability=reader.reliability,
-            durability=_durability(is_latched=reader.owner is not None),
-        )
-        return self._graph.readers.add(self.kind, self._name, profile, receive)
+        return self._graph.readers.add(self.kind, self._name, reader.policies.profile(), receive)
 
-    def _take(self) -> tuple[Feed | None, Hashable, bytes] | None:
+    def _take(self) -> tuple[_Reader, Hashable, bytes] | None:
         try:
             return self._inbox.popleft()
         except IndexError:  # Both threads take, so a look beforehand would prove nothing.
@@ -113,10 +124,10 @@ class _Topic:
         self._is_drain_due = False
         for _ in range(len(self._inbox)):
             if taken := self._take():
-                owner, identity, cdr = taken
+                reader, identity, cdr = taken
                 sample = self._sample(identity, cdr)
-                for feed in self.feeds:
-                    if owner is None or owner is feed:
+                for feed, wishes in self.feeds.items():
+                    if any(reader in readers for readers in wishes.values()):
                         feed.push(identity, sample)
 
     def _sample(self, identity: Hashable, cdr: bytes) -> Sample:
@@ -132,10 +143,6 @@ class _Topic:
         return sample
 
 
-def _durability(*, is_latched: bool) -> DurabilityPolicy:
-    return DurabilityPolicy.TRANSIENT_LOCAL if is_latched else DurabilityPolicy.VOLATILE
-
-
 class Topics:
     """Every topic that some client reads or writes."""
 
@@ -145,26 +152,27 @@ class Topics:
         self._lingering: list[Any] = []
         self._is_look_due = False
 
-    def subscribe(self, name: str, kind: Any, feed: Feed) -> None:
-        """Give a feed the topic's messages. Doing so again only checks the type."""
+    def subscribe(self, name: str, kind: Any, feed: Feed, qos: Policies | None) -> None:
+        """Give a feed the topic's messages. Doing so again with one `qos` only checks the type."""
         topic = self._topics.get(name) or _Topic(self._graph, name, kind)
         if topic.kind is not kind:
             raise InputError(f"{name} has the type {type_name(topic.kind)}, not {type_name(kind)}")
-        if feed in topic.feeds:
+        wishes = topic.feeds.setdefault(feed, {})
+        if qos in wishes:
             return
-        topic.feeds.append(feed)
+        wishes[qos] = set()
         self._topics[name] = topic
         try:
             with self._graph.joining(name, kind):
                 topic.match_publishers()
         except InputError:
-            self.unsubscribe(name, feed)
+            self.trim(name, feed)
             raise
         self._look_later()
 
-    def unsubscribe(self, name: str, feed: Feed) -> None:
-        """Undo `subscribe`."""
-        self._topics[name].remove(feed)
+    def trim(self, name: str, feed: Feed) -> None:
+        """Undo each `subscribe` that none of the feed's subscriptions needs any more."""
+        self._topics[name].keep(feed, {options.qos for options in feed.subscriptions.values()})
         if not self._topics[name].feeds:
             del self._topics[name]
 
@@ -184,9 +192,9 @@ class Topics:
                 for feed in list(topic.feeds):
                     feed.lose(str(error))
 
-    def advertise(self, name: str, kind: Any, *, is_latched: bool, depth: int) -> Any:
-        """Return a new reliable publisher."""
-        profile = QoSProfile(depth=depth, durability=_durability(is_latched=is_latched))
+    def advertise(self, name: str, kind: Any, policies: Policies) -> Any:
+        """Return a new publisher."""
+        profile = policies.profile()
         events = PublisherEventCallbacks(use_default_callbacks=False)
         with self._graph.joining(name, kind):
             return self._graph.node.create_publisher(kind, name, profile, event_callbacks=events)

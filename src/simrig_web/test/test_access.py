@@ -22,6 +22,9 @@ EVERYTHING = AllowList("", [])
         ("::1", [], "[::1]:9090", "http://[::1]:9090", True),
         ("127.0.0.1", ["null"], "localhost:9090", "null", True),
         ("127.0.0.1", ["null"], "", None, False),
+        ("127.0.0.1", ["file://"], "localhost:9090", "file://", True),
+        ("127.0.0.1", ["file://"], "", None, False),
+        ("127.0.0.1", [], "localhost", "file://", False),
         ("127.0.0.1", ["*"], "stranger.example", "http://other.example", True),
     ],
 )

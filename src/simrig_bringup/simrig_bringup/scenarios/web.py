@@ -20,7 +20,7 @@ ARGUMENTS = (
     Argument("token", "", "secret that clients must give"),
     Argument("token_file", "", "file that holds the token"),
     Argument("open", "false", "let other machines in with no token"),
-    Argument("allow_origin", "", "foreign pages to let in, as http://host:port,..."),
+    Argument("allow_origin", "", "foreign pages to let in, as http://host:port,file://,..."),
     Argument("allow_topics", "", "topics that clients may use, as /tf,/camera/* (default: all)"),
     Argument("allow_services", "", "services that clients may use (default: all)"),
 )
@@ -71,8 +71,30 @@ def _add_stock(plan: Plan, address: str, port: int, topics: list[str], services:
     lists = {"topics_glob": topics, "services_glob": services}
     globs = {name: f"[{','.join(patterns)}]" for name, patterns in lists.items() if patterns}
     parameters = {"address": address, "port": port, **globs}
+    if globs:
+        parameters["actions_glob"] = f"[{','.join(stock_actions(topics, services))}]"
     plan.add_node("rosbridge_server", "rosbridge_websocket", parameters, follows_clock=True)
     plan.add_node("rosapi", "rosapi_node", globs, name="rosapi", follows_clock=True)
+
+
+def stock_actions(topics: list[str], services: list[str]) -> list[str]:
+    """Return patterns of actions whose parts are all allowed: the stock server checks no part."""
+    wholes = [
+        {pattern.removesuffix("/_action/*") for pattern in patterns or ["*"] if pattern[-1] == "*"}
+        for patterns in (topics, services)
+    ]
+
+    def covers(wide: str, narrow: str) -> bool:
+        return wide == narrow or (wide.endswith("*") and narrow.startswith(wide[:-1]))
+
+    found = {
+        narrow
+        for these, those in (wholes, wholes[::-1])
+        for narrow in these
+        if any(covers(wide, narrow) for wide in those)
+    }
+    # It takes an empty list as leave to advertise any action.
+    return sorted(found) or ["-"]
 
 
 def _address(value: Value) -> str:

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, Protocol
 from simrig_core.errors import InputError
 from simrig_web import limits
 from simrig_web.access import Access
+from simrig_web.client_actions import ClientActions
 from simrig_web.encoding import cbor_frame, json_frames
 from simrig_web.graph import Graph
 from simrig_web.outbox import Outbox
+from simrig_web.remote_actions import RemoteActions
 from simrig_web.requests import Id, Request
 from simrig_web.rosapi import Rosapi
 from simrig_web.services import Services
@@ -43,6 +45,8 @@ class Bridge:
     access: Access
     topics: Topics
     services: Services
+    remote_actions: RemoteActions
+    client_actions: ClientActions
     rosapi: Rosapi
     warn: Callable[[str], None]
 
@@ -88,6 +92,8 @@ class Peer:
     def explain(self, error: Exception, prefix: str) -> str:
         """Log a failure, and return its text. Even a bug must cost only the one request."""
         text = str(error)
+        if not self.bridge.graph.node.context.ok():  # A signal shuts ROS down under any request.
+            return "the server is stopping"
         if not isinstance(error, InputError):
             traceback.print_exception(error)
             text = f"internal error: {error!r:.200}"
@@ -102,7 +108,8 @@ class Peer:
     def check_room_to_advertise(self) -> None:
         """Raise InputError if those tables are full."""
         if sum(map(len, self._advertised)) >= limits.ADVERTISEMENTS:
-            raise InputError(f"a client may advertise {limits.ADVERTISEMENTS} topics and services")
+            most = limits.ADVERTISEMENTS
+            raise InputError(f"a client may advertise {most} topics, services and actions")
 
 
 class Errands:

@@ -12,10 +12,9 @@ from simrig_web.graph import refusals_of_ros
 from simrig_web.interfaces import find_type, is_ros1_spelling, type_name
 from simrig_web.ops.peer import Handlers, Peer, compression
 from simrig_web.outbox import Feed, Options
+from simrig_web.policies import Policies, publisher_policies, stated_policies
 from simrig_web.requests import Id, Request, full_name
 from simrig_web.scene_files import SCENE_TOPIC
-
-_DEFAULT_DEPTH = 100
 
 
 def _allowed_topic(peer: Peer, request: Request) -> str:
@@ -56,16 +55,16 @@ class Subscriber:
             request.count("fragment_size", 0),
         )
         gap = request.number("throttle_rate", 0) / 1000
-        options = Options(wanted, gap, request.count("queue_length", 0))
+        options = Options(wanted, gap, request.count("queue_length", 0), stated_policies(request))
         on_lost = partial(self._lose_feed, spelling)
-        feed = self._feeds.get(spelling) or Feed(self._peer.outbox, on_lost)
+        feed = self._feeds.get(spelling) or Feed(self._peer.outbox, on_lost, self._warn)
         count = sum(len(each.subscriptions) for each in self._feeds.values())
         if count >= limits.SUBSCRIPTIONS and request.id not in feed.subscriptions:
             raise InputError(f"a client may have {limits.SUBSCRIPTIONS} subscriptions")
-        self._topics.subscribe(topic, kind, feed)
+        self._topics.subscribe(topic, kind, feed, options.qos)
         self._feeds[spelling] = feed
         feed.subscriptions[request.id] = options
-        feed.merge_options()
+        self._settle(topic, feed)
         self._peer.status("info", f"subscribed to {spelling}", request.id)
 
     def _unsubscribe(self, request: Request) -> None:
@@ -83,12 +82,20 @@ class Subscriber:
             if request.id is None or not feed.subscriptions:
                 self._end_feed(spelling)
             else:
-                feed.merge_options()
+                self._settle(topic, feed)
+
+    def _settle(self, topic: str, feed: Feed) -> None:
+        feed.merge_options()
+        self._topics.trim(topic, feed)
 
     def _end_feed(self, spelling: str) -> None:
         feed = self._feeds.pop(spelling)
         feed.close()
-        self._topics.unsubscribe(full_name(spelling), feed)
+        self._topics.trim(full_name(spelling), feed)
+
+    def _warn(self, text: str) -> None:
+        self._peer.bridge.warn(f"subscribe: {text}")
+        self._peer.status("warning", f"subscribe: {text}", None)
 
     def _lose_feed(self, spelling: str, reason: str) -> None:
         self._peer.bridge.warn(f"subscribe: {reason}")
@@ -100,7 +107,7 @@ class Subscriber:
 @dataclass
 class _Advertisement:
     publisher: Any
-    is_latched: bool
+    policies: Policies
     ids: set[Id] = field(default_factory=set)
 
 
@@ -124,22 +131,20 @@ class Publisher:
     def _advertisement(self, request: Request, topic: str, kind: Any) -> _Advertisement:
         if topic == SCENE_TOPIC:
             raise InputError(f"{topic} decides which files are served, so clients cannot write it")
-        is_latched = request.switch("latch", False)
-        depth = min(request.count("queue_size", 0) or _DEFAULT_DEPTH, limits.QUEUE_LENGTH)
+        policies = publisher_policies(request)
+        is_particular = request.fields.get("qos") is not None or request.switch("latch", False)
         old = self._advertisements.get(topic)
         if old is None:
             self._peer.check_room_to_advertise()
         elif old.publisher.msg_type is not kind:
             known = type_name(old.publisher.msg_type)
             raise InputError(f"{topic} has the type {known}, not {type_name(kind)}")
-        elif old.is_latched or not is_latched:
+        elif old.policies == policies or not is_particular:
             return old
-        publisher = self._topics.advertise(
-            topic, kind, is_latched=is_latched, depth=1 if is_latched else depth
-        )
+        publisher = self._topics.advertise(topic, kind, policies)
         if old:
             self._topics.unadvertise(old.publisher)
-        new = _Advertisement(publisher, is_latched, old.ids if old else set())
+        new = _Advertisement(publisher, policies, old.ids if old else set())
         self._advertisements[topic] = new
         return new
 
