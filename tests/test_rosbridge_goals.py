@@ -212,8 +212,9 @@ def test_goals_are_limited_and_a_burst_of_them_arrives_whole_and_in_order(web, c
 
 def test_feedback_does_not_pile_up_for_a_client_that_does_not_read(server, web, counter):
     with WebClient(server.port, max_queue=1) as stalled:
+        earlier = len(counter.lines)
         send_goal(stalled, 0, "flood")
-        counter.wait_for_line(lambda line: line == "flood 400", 60)
+        wait_until(lambda: counter.lines[earlier:].count("flood") >= 400, "40 MB of feedback")
         web.call("/count/_action/cancel_goal")
         ops = [stalled.receive()]
         while ops[-1]["op"] == "action_feedback":

@@ -23,7 +23,6 @@ class Counter:
     def __init__(self, node, name):
         self._kind = importlib.import_module("simrig_test_msgs.action").Count
         self._held, self._refused = [], []
-        self._floods = 0
         node.create_timer(0.01, self._tend)
         ActionServer(
             node,
@@ -60,9 +59,8 @@ class Counter:
                 self._held.remove(goal)
                 goal.execute()
             elif goal.request.manner == "flood":
-                self._floods += 1
                 goal.publish_feedback(self._kind.Feedback(padding=bytes(100_000)))
-                print("flood", self._floods, flush=True)
+                print("flood", flush=True)
 
     def _finish(self, goal):
         if goal.is_cancel_requested:
