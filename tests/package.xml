@@ -30,6 +30,7 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
 
+  <test_depend>action_msgs</test_depend>
   <test_depend>python3-lxml</test_depend>
   <test_depend>python3-opencv</test_depend>
   <test_depend>python3-packaging</test_depend>
@@ -46,6 +47,7 @@
   <test_depend>simrig_gazebo</test_depend>
   <test_depend>simrig_web</test_depend>
   <test_depend>trajectory_msgs</test_depend>
+  <test_depend>unique_identifier_msgs</test_depend>
   <test_depend>visualization_msgs</test_depend>
 
   <export>

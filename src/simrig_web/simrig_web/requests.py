@@ -12,15 +12,6 @@ from simrig_web import limits
 
 Id = str | int | None
 
-ACTION_OPS = (
-    "advertise_action",
-    "unadvertise_action",
-    "send_action_goal",
-    "cancel_action_goal",
-    "action_feedback",
-    "action_result",
-)
-
 _ROS_NAME = re.compile(r"(/[A-Za-z_][A-Za-z0-9_]*)+")
 
 
@@ -93,6 +84,10 @@ class Request:
         if (number := self.number(key, default)) != math.floor(number):
             raise misfit(key, "a whole number", number)
         return int(number)
+
+    def body(self, key: str) -> object:
+        """Return the values of a message, unchecked. Absent ones are an empty object."""
+        return self._get(key, {})
 
     def switch(self, key: str, default: bool) -> bool:
         """Return true or false."""
