@@ -8,6 +8,7 @@ import hashlib
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -119,6 +120,7 @@ def build(root: Path, workspace: Path) -> int:
 
 def main() -> int:
     """Build ROOT into WORKSPACE, one caller at a time."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C needs no traceback, and nothing undone.
     root, workspace = map(Path, sys.argv[1:])
     workspace.mkdir(parents=True, exist_ok=True)
     with open(workspace / "lock", "w") as lock:

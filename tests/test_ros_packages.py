@@ -27,26 +27,26 @@ WORLD = """
 """
 
 
-def with_stock_publisher(shell, ros):
-    """Where robot_state_publisher is not installed, let simrig's own node take its place."""
-    if find_program(STOCK, STOCK):
-        return shell
-    add_package(ros, STOCK)
-    (folder := ros / "lib" / STOCK).mkdir(parents=True)
-    (folder / STOCK).symlink_to(find_program("simrig_gazebo", "state_publisher"))
-    return prepended(shell, AMENT_PREFIX_PATH=ros)
+def test_a_stock_node_is_planned_with_the_vendored_gazebo_and_for_any_stamp(tmp_path, monkeypatch):
+    # Planning only looks whether the program is there.
+    add_package(tmp_path, STOCK)
+    (folder := tmp_path / "lib" / STOCK).mkdir(parents=True)
+    (folder / STOCK).touch()
+    shell = prepended(vendored_shell(tmp_path, with_simulator=True), AMENT_PREFIX_PATH=tmp_path)
+    for name, value in shell.items():
+        monkeypatch.setenv(name, value)
+    (run_dir := tmp_path / "run").mkdir()
+    plan = load_scenario("pabi").plan({"gui": "false", "state_publisher": "stock"}, run_dir)
+    (node,) = (process for process in plan.processes if process.name == STOCK)
+    for name in ("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "GZ_CONFIG_PATH"):
+        assert node.environment[name] == shell[name] != plan.environment[name]
+    file = Path(node.command[node.command.index("--params-file") + 1])
+    assert json.loads(file.read_text())["/**"]["ros__parameters"]["ignore_timestamp"] is True
 
 
-def test_a_stock_node_keeps_the_vendored_gazebo_and_takes_any_stamp(tmp_path):
-    shell = with_stock_publisher(vendored_shell(tmp_path, with_simulator=True), tmp_path)
-    with Run("pabi", env=shell, state_publisher="stock") as run:
-        node = run.process(f"{STOCK}/{STOCK}")
-        variables, command = node.environ(), node.cmdline()
-        for name in ("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "GZ_CONFIG_PATH"):
-            assert variables[name] == shell[name]
-        file = Path(command[command.index("--params-file") + 1])
-        assert json.loads(file.read_text())["/**"]["ros__parameters"]["ignore_timestamp"] is True
-
+@pytest.mark.skipif(not find_program(STOCK, STOCK), reason=f"{STOCK} is not installed")
+def test_the_stock_publisher_takes_a_state_whose_stamp_has_not_advanced():
+    with Run("pabi", state_publisher="stock") as run:
         state = run.ros.listen("/joint_states", JointState).next()
         run.pause()
         state.header.stamp.sec, state.header.stamp.nanosec = 0, 1  # Before the run's first.

@@ -15,6 +15,7 @@ from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import shipped
 from simrig_bringup.world import World, python_system
 from simrig_core.xml_reader import add_element, xml_text
+from simrig_tests.tiers import starting_gazebo
 from simrig_walker.body import DEFAULT_MASS, Body, Size
 from simrig_walker.figure import FIGURE_SIZE
 from simrig_walker.model import walker_sdf
@@ -71,6 +72,7 @@ def run_trials(trials, seconds, folder, world_file=None):
     (folder / "trials.world").write_text(xml_text(world.root))
 
     steps = round(seconds / float(world.element.findtext("physics/max_step_size", "0.001"))) + 1
+    starting_gazebo()
     run = subprocess.run(
         [*GZ_SIM, "-s", "-r", "--iterations", str(steps), str(folder / "trials.world")],
         env=os.environ
