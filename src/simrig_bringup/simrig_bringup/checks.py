@@ -75,6 +75,7 @@ def main(argv: list[str]) -> int:
         *("--base-paths", "src", "tests", "--test-result-base", results),
         *("--event-handlers", "console_cohesion+", "desktop_notification-"),
         *(("--packages-select", *packages) if packages else ()),
+        *(("--pytest-args", " -rfE") if options.quick else ()),  # Not a line for each left out.
     )
     counts = count_results(results)
     if options.quick:
