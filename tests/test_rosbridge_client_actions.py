@@ -1,6 +1,5 @@
 """Actions that a client serves, called by real rclpy action clients and by other clients."""
 
-import itertools
 from pathlib import Path
 
 import pytest
@@ -12,26 +11,12 @@ from unique_identifier_msgs.msg import UUID
 
 from simrig_core.waiting import wait_until
 from simrig_tests.actions import COUNT, REST, action_types, counting_server, wait_for_action
-from simrig_tests.rosbridge import Server, WebClient
+from simrig_tests.rosbridge import WebClient
 from simrig_web import limits
 
 TESTS = Path(__file__).resolve().parent
-NAMES = (f"/case_{number}" for number in itertools.count())
 SUCCEEDED, ABORTED = GoalStatus.STATUS_SUCCEEDED, GoalStatus.STATUS_ABORTED
 CANCELING, CANCELED = GoalStatus.STATUS_CANCELING, GoalStatus.STATUS_CANCELED
-
-
-@pytest.fixture(scope="module")
-def server():
-    with Server(env=action_types(TESTS).env) as running:
-        yield running
-        assert running.program.stop() == 0
-        assert "Traceback" not in running.program.output
-
-
-@pytest.fixture
-def name():
-    return next(NAMES)
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Clients' goals for real rclpy action servers."""
 
-import itertools
 import json
 import struct
 from pathlib import Path
@@ -14,15 +13,6 @@ from simrig_tests.rosbridge import Server, WebClient
 from simrig_web import limits
 
 TESTS = Path(__file__).resolve().parent
-NAMES = (f"/case_{number}" for number in itertools.count())
-
-
-@pytest.fixture(scope="module")
-def server():
-    with Server(env=action_types(TESTS).env) as running:
-        yield running
-        assert running.program.stop() == 0
-        assert "Traceback" not in running.program.output
 
 
 @pytest.fixture(scope="module")
@@ -153,8 +143,7 @@ def test_a_refused_cancel_is_reported_and_can_be_repeated(web):
     assert web.receive()["status"] == GoalStatus.STATUS_CANCELED
 
 
-def test_a_goal_outlives_its_client_and_the_server_lets_go_of_it(server, web):
-    name = next(NAMES)
+def test_a_goal_outlives_its_client_and_the_server_lets_go_of_it(server, web, name):
     with counting_server(server, name):
         wait_for_action(web, name)
         with WebClient(server.port) as leaving:
@@ -165,16 +154,16 @@ def test_a_goal_outlives_its_client_and_the_server_lets_go_of_it(server, web):
         assert len(web.call(f"{name}/_action/cancel_goal")["goals_canceling"]) == 1
 
 
-def test_a_caller_is_told_when_the_server_stops(server, web):
-    name = next(NAMES)
+def test_a_caller_is_told_when_the_server_stops(server, web, name):
     with counting_server(server, name):
         wait_for_action(web, name)
         hold(web, action=name)
     assert f"the server of {name} ended before the goal did" in failure(web)
 
 
-def test_a_caller_is_told_when_the_server_is_killed_even_if_another_takes_its_place(server, web):
-    name = next(NAMES)
+def test_a_caller_is_told_when_the_server_is_killed_even_if_another_takes_its_place(
+    server, web, name
+):
     with counting_server(server, name) as first:
         wait_for_action(web, name)
         hold(web, action=name)

@@ -7,7 +7,6 @@ import math
 import random
 import struct
 import time
-from pathlib import Path
 
 import pytest
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -23,31 +22,11 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_ros.conversions import to_stamp
-from simrig_tests.actions import COUNT, REST, action_types
-from simrig_tests.rosbridge import Server, WebClient
+from simrig_tests.actions import COUNT, REST
+from simrig_tests.rosbridge import WebClient
 from simrig_web import limits
 
 INT = "std_msgs/msg/Int32"
-NAMES = (f"/case_{number}" for number in itertools.count())
-
-
-@pytest.fixture(scope="module")
-def server():
-    with Server(env=action_types(Path(__file__).resolve().parent).env) as running:
-        yield running
-        assert running.program.stop() == 0
-        assert "Traceback" not in running.program.output
-
-
-@pytest.fixture
-def web(server):
-    with WebClient(server.port) as client:
-        yield client
-
-
-@pytest.fixture
-def name():
-    return next(NAMES)
 
 
 def publisher_for(server, web, topic, kind, profile=qos.COMMANDS):

@@ -1,6 +1,5 @@
 """The `qos` of clients' subscriptions and advertisements, against real rclpy nodes."""
 
-import itertools
 import signal
 import sys
 import time
@@ -13,33 +12,13 @@ from std_msgs.msg import Int32
 
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
-from simrig_tests.rosbridge import Server, WebClient
+from simrig_tests.rosbridge import WebClient
 from simrig_tests.run import Program
 
 INT = "std_msgs/msg/Int32"
-NAMES = (f"/case_{number}" for number in itertools.count())
 RELIABLE, BEST_EFFORT = ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT
 KEPT, VOLATILE = DurabilityPolicy.TRANSIENT_LOCAL, DurabilityPolicy.VOLATILE
 ALL_THAT_IS_KEPT = QoSProfile(depth=100, durability=KEPT)
-
-
-@pytest.fixture(scope="module")
-def server():
-    with Server() as running:
-        yield running
-        assert running.program.stop() == 0
-        assert "Traceback" not in running.program.output
-
-
-@pytest.fixture
-def web(server):
-    with WebClient(server.port) as client:
-        yield client
-
-
-@pytest.fixture
-def name():
-    return next(NAMES)
 
 
 def only_profile(find, topic):

@@ -1,38 +1,12 @@
 """The rosapi services, against real rclpy nodes."""
 
-import itertools
-from pathlib import Path
-
-import pytest
 from geometry_msgs.msg import PointStamped
 from rcl_interfaces.msg import ParameterDescriptor
 from std_srvs.srv import Empty, Trigger
 
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
-from simrig_tests.actions import COUNT, action_types, counting_server, wait_for_action
-from simrig_tests.rosbridge import Server, WebClient
-
-NAMES = (f"/case_{number}" for number in itertools.count())
-
-
-@pytest.fixture(scope="module")
-def server():
-    with Server(env=action_types(Path(__file__).resolve().parent).env) as running:
-        yield running
-        assert running.program.stop() == 0
-        assert "Traceback" not in running.program.output
-
-
-@pytest.fixture
-def web(server):
-    with WebClient(server.port) as client:
-        yield client
-
-
-@pytest.fixture
-def name():
-    return next(NAMES)
+from simrig_tests.actions import COUNT, counting_server, wait_for_action
 
 
 def test_rosapi_describes_the_graph(server, web, name):

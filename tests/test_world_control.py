@@ -202,6 +202,8 @@ def test_a_paused_runs_first_frame_is_at_zero_for_a_late_listener_too():
         assert len(set(frames.latest().data)) > 10
         run.step(1)
         assert frames.count == 1
+        run.reset()
+        assert to_seconds(frames.latest(lambda _: frames.count == 2).header.stamp) == 0
 
 
 def test_a_paused_boats_lidar_and_odometry_give_its_start():

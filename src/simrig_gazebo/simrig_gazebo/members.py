@@ -40,6 +40,7 @@ class Members:
         self._world, self._file = f"/world/{world}", file
         self._requests, self._patience = requests, patience
         self._last_own_id: int | None = None
+        self._own_names: set[str] = set()
         self._are_known = False
         self._steps_seen = 0
         self._poses_class = message_type("Pose_V", "pose_v")
@@ -53,6 +54,7 @@ class Members:
         if self._last_own_id is None:
             # Gazebo numbers its entities as it makes them.
             poses = self._poses_class.FromString(data).pose
+            self._own_names = {pose.name for pose in poses}
             self._last_own_id = max((pose.id for pose in poses), default=0)
 
     def are_known(self) -> bool:
@@ -82,7 +84,7 @@ class Members:
         missing = {}
         for element in root.findall("world/model") + root.findall("world/light"):
             member = Member(element.tag, element.get("name", ""))
-            if member not in present:
+            if member not in present and member.name in self._own_names:
                 sdf = etree.Element("sdf", version=root.get("version", ""))
                 sdf.append(deepcopy(element))
                 missing[member] = xml_text(sdf)
@@ -90,6 +92,7 @@ class Members:
 
     def renew(self, members: dict[Member, str]) -> None:
         """Replace the members that a reset has brought back by spawned copies, from their SDF."""
+        self._wait(lambda present: present.keys() >= members.keys())
         self.remove({m: number for m, number in self._present().items() if m in members})
         for sdf in members.values():
             self._order("create", message_type("EntityFactory")(sdf=sdf))
