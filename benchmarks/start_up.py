@@ -20,7 +20,8 @@ MEGABYTE = 1e6
 class Cost(NamedTuple):
     """CPU seconds up to `ready`, and resident megabytes then."""
 
-    own_seconds: float
+    supervisor_seconds: float
+    node_seconds: float
     gazebo_seconds: float
     supervisor_megabytes: float
     gazebo_megabytes: float
@@ -31,9 +32,9 @@ def cost(joints: int, folder: Path) -> Cost:
     (urdf := folder / f"limbs_{joints}.urdf").write_text(many_jointed_urdf(joints))
     with contextlib.redirect_stdout(io.StringIO()), Run(str(urdf), ready_timeout=0) as run:
         supervisor, gazebo = psutil.Process(run.program.process.pid), run.process("gz sim")
-        ours = [supervisor, *(each for each in run.program.children() if each != gazebo)]
         return Cost(
-            sum(cpu_seconds(each.pid) for each in ours),
+            cpu_seconds(supervisor.pid),
+            sum(cpu_seconds(each.pid) for each in run.program.children() if each != gazebo),
             cpu_seconds(gazebo.pid),
             supervisor.memory_info().rss / MEGABYTE,
             gazebo.memory_info().rss / MEGABYTE,
@@ -44,12 +45,16 @@ def main() -> int:
     """Compare the two sizes."""
     with tempfile.TemporaryDirectory() as folder:
         few, many = (cost(joints, Path(folder)) for joints in (FEW, MANY))
-    sizes = f"{MANY} joints against {FEW}"
+    rows = (
+        ("the supervisor's CPU", "s", MANY / FEW),
+        ("the nodes' CPU", "s", None),  # Mostly waiting, for as long as Gazebo takes.
+        ("Gazebo's CPU", "s", None),
+        ("the supervisor's memory", "MB", 1.5),
+        ("Gazebo's memory", "MB", None),
+    )
     results = [
-        compare(f"simrig's CPU, {sizes}", many[0], few[0], "s", at_most=MANY / FEW),
-        compare(f"Gazebo's CPU, {sizes}", many[1], few[1], "s"),
-        compare(f"the supervisor's memory, {sizes}", many[2], few[2], "MB", at_most=1.5),
-        compare(f"Gazebo's memory, {sizes}", many[3], few[3], "MB"),
+        compare(f"{what}, {MANY} joints against {FEW}", large, small, unit, at_most=most)
+        for (what, unit, most), large, small in zip(rows, many, few, strict=True)
     ]
     return 0 if all(results) else 1
 

@@ -16,6 +16,9 @@ from simrig_ros.node import parameter, run_node
 FIRST_REPORT = 20.0
 """Wall-clock seconds."""
 
+_SLOW_PERIOD_NS = 500_000_000
+"""Between two looks, once the wait has proved long."""
+
 _WORDING = {
     "message": "a message on",
     "subscriber": "a subscriber of",
@@ -58,6 +61,7 @@ class Monitor(Node):
             )
         elif waited > self._report_at:
             self._report_at *= 2
+            self._timer.timer_period_ns = _SLOW_PERIOD_NS
             self.get_logger().info(f"still waiting for: {self._missing()}")
 
     def _missing(self) -> str:
