@@ -18,9 +18,9 @@ from simrig_core.xml_reader import Element, add_element, xml_text
 from simrig_core.yaml_reader import Value
 from simrig_description import Camera, Robot
 from simrig_description.bridge_config import BridgeEntry, bridge_config_text
-from simrig_description.documents import SDF_VERSION
+from simrig_description.model.wiring import entry_to_ros
+from simrig_description.reading.documents import SDF_VERSION
 from simrig_description.scenery import Scenery
-from simrig_description.wiring import entry_to_ros
 
 REPORT = "import-report.txt"
 

@@ -10,10 +10,10 @@ from simrig_core.errors import unknown_choice
 from simrig_core.names import ros_name
 from simrig_core.yaml_reader import Value
 from simrig_description import Robot
-from simrig_description.documents import Loading, read_document
 from simrig_description.elements import unused_name
+from simrig_description.reading.documents import Loading, read_document
+from simrig_description.reading.uris import Resolver
 from simrig_description.robot import robot_of
-from simrig_description.uris import Resolver
 from simrig_description.worlds import LoadedWorld, Resident, world_of
 
 

@@ -8,7 +8,7 @@ from simrig_bringup.lifetime import planned_run
 from simrig_bringup.scenario import Scenario, load_scenario
 from simrig_bringup.supervisor import supervise
 from simrig_core.errors import InputError
-from simrig_description.documents import MODEL_SUFFIXES
+from simrig_description.reading.documents import MODEL_SUFFIXES
 
 DEFAULT_SCENARIO = "roboy"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from simrig_core.errors import Faults, InputError, unknown_choice
 from simrig_dance.dance import Dance
-from simrig_description.kinematics import Joint
+from simrig_description.model.kinematics import Joint
 
 _ROUNDING = 1e-3
 """Models give their limits rounded: 1.57 must still allow 90 degrees."""

@@ -10,7 +10,7 @@ from simrig_core.yaml_reader import parse_yaml
 from simrig_dance.dance_file import MAX_BYTES, parse_dance, read_dance
 from simrig_dance.fit import check_joints, check_limits
 from simrig_dance.player import Player
-from simrig_description.kinematics import Joint
+from simrig_description.model.kinematics import Joint
 
 RAMP = "tracks: {a: [[1, 0], [3, 2]]}"
 SEEDED = settings(derandomize=True, database=None, deadline=None)

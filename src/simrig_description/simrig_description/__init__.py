@@ -4,16 +4,16 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from simrig_description.kinematics import Joint, Mimic
+    from simrig_description.model.kinematics import Joint, Mimic
+    from simrig_description.model.wiring import Camera
     from simrig_description.robot import Robot, load_robot
-    from simrig_description.wiring import Camera
 
 __all__ = ["Camera", "Joint", "Mimic", "Robot", "load_robot"]
 
 _MODULES = {
-    "Camera": "wiring",
-    "Joint": "kinematics",
-    "Mimic": "kinematics",
+    "Camera": "model.wiring",
+    "Joint": "model.kinematics",
+    "Mimic": "model.kinematics",
     "Robot": "robot",
     "load_robot": "robot",
 }

@@ -9,7 +9,8 @@ from lxml import etree
 from simrig_core.errors import InputError, Place
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, xml_text
-from simrig_description.documents import SDF_VERSION, Document, Loading, read_document
+from simrig_description.classic.plugins import convert_model_plugins
+from simrig_description.classic.sensors import convert_sensors
 from simrig_description.elements import (
     attribute,
     by_name,
@@ -18,18 +19,17 @@ from simrig_description.elements import (
     set_pose,
     unmarked_copy,
 )
-from simrig_description.gazebo_check import check_with_gazebo
-from simrig_description.inertia import mend_inertias
-from simrig_description.models import convert
-from simrig_description.names import name_apart
-from simrig_description.plugins import convert_model_plugins
+from simrig_description.model.flattening import convert
+from simrig_description.model.gazebo_check import check_with_gazebo
+from simrig_description.model.inertia import mend_inertias
+from simrig_description.model.names import name_apart
+from simrig_description.model.shapes import link_corners
+from simrig_description.model.tree import make_tree
+from simrig_description.model.urdf_writer import write_urdf
+from simrig_description.model.wiring import Wiring
+from simrig_description.reading.documents import SDF_VERSION, Document, Loading, read_document
+from simrig_description.reading.uris import Resolver
 from simrig_description.report import Report
-from simrig_description.sensors import convert_sensors
-from simrig_description.shapes import link_corners
-from simrig_description.tree import make_tree
-from simrig_description.urdf_writer import write_urdf
-from simrig_description.uris import Resolver
-from simrig_description.wiring import Wiring
 
 
 class Robot:

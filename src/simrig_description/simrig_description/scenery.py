@@ -8,12 +8,12 @@ from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element
 from simrig_description.bridge_config import BridgeEntry
 from simrig_description.elements import attribute, by_name, pose_of, switch_in
-from simrig_description.inertia import mend_inertias
-from simrig_description.kinematics import Joint
+from simrig_description.model.inertia import mend_inertias
+from simrig_description.model.kinematics import Joint
+from simrig_description.model.urdf_writer import write_urdf
+from simrig_description.model.wiring import Camera, Wiring
 from simrig_description.report import Report
 from simrig_description.robot import wire
-from simrig_description.urdf_writer import write_urdf
-from simrig_description.wiring import Camera, Wiring
 
 
 @dataclass

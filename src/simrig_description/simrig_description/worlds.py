@@ -10,7 +10,8 @@ from lxml import etree
 from simrig_core.errors import InputError, Place
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element
-from simrig_description.documents import SDF_VERSION, Document, Loading, read_document
+from simrig_description.classic.gui import convert_gui
+from simrig_description.classic.plugins import is_pose_holder, keep_or_report
 from simrig_description.elements import (
     FALLBACK_ATTRIBUTE,
     attribute,
@@ -25,15 +26,14 @@ from simrig_description.elements import (
     unmarked_copy,
     unused_name,
 )
-from simrig_description.frames import frame_pose, pose_frame
-from simrig_description.gazebo_check import check_with_gazebo
-from simrig_description.gui import convert_gui
-from simrig_description.models import convert, load_include
-from simrig_description.plugins import is_pose_holder, keep_or_report
+from simrig_description.model.flattening import convert, load_include
+from simrig_description.model.frames import frame_pose, pose_frame
+from simrig_description.model.gazebo_check import check_with_gazebo
+from simrig_description.reading.documents import SDF_VERSION, Document, Loading, read_document
+from simrig_description.reading.uris import Resolver
 from simrig_description.report import Report
 from simrig_description.robot import Robot
 from simrig_description.scenery import Scenery
-from simrig_description.uris import Resolver
 
 _MEMBERS = ("model", "light", "actor")
 _CLASSIC_ONLY = ("population", "road", "audio")

@@ -4,7 +4,7 @@ import pytest
 import sdformat14
 
 from simrig_description import load_robot
-from simrig_description.kinematics import link_poses
+from simrig_description.model.kinematics import link_poses
 from simrig_description.worlds import load_world
 
 BOX = "<geometry><box size='1 1 1'/></geometry>"

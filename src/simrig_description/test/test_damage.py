@@ -9,7 +9,7 @@ from lxml import etree
 from simrig_core.errors import InputError
 from simrig_core.xml_reader import parse_xml
 from simrig_description import load_robot
-from simrig_description.kinematics import urdf_tree
+from simrig_description.model.kinematics import urdf_tree
 from simrig_description.worlds import load_world
 
 CASES = 150

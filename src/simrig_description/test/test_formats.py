@@ -8,7 +8,7 @@ import sdformat14
 
 from simrig_core.transforms import Transform
 from simrig_description import load_robot
-from simrig_description.kinematics import link_poses
+from simrig_description.model.kinematics import link_poses
 
 INERTIAL = "<inertial><mass>1</mass><inertia/></inertial>"
 CUBE = "v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 4\nf 1 2 3\nf 1 2 4\n"

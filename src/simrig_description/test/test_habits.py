@@ -9,8 +9,8 @@ import sdformat14
 from simrig_core.errors import InputError
 from simrig_core.xml_reader import xml_text
 from simrig_description import load_robot
-from simrig_description.kinematics import link_poses
-from simrig_description.portions import MOST_PARTS
+from simrig_description.model.kinematics import link_poses
+from simrig_description.model.portions import MOST_PARTS
 from simrig_description.worlds import load_world
 
 BALL = "<geometry><sphere><radius>1</radius></sphere></geometry>"

@@ -11,7 +11,7 @@ from tf2_msgs.msg import TFMessage
 
 from simrig_core.errors import InputError
 from simrig_core.xml_reader import parse_xml
-from simrig_description.kinematics import urdf_tree
+from simrig_description.model.kinematics import urdf_tree
 from simrig_gazebo.joint_frames import JointFrames, frame_name
 from simrig_ros import qos
 from simrig_ros.conversions import to_tf

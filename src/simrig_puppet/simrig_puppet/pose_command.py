@@ -13,7 +13,7 @@ from simrig_core.names import ros_name
 from simrig_core.values import parse_angle, parse_number
 from simrig_core.waiting import WaitTimeoutError, wait_until
 from simrig_core.xml_reader import parse_xml
-from simrig_description.kinematics import Joint, urdf_tree
+from simrig_description.model.kinematics import Joint, urdf_tree
 from simrig_puppet.commands import index_by_name
 from simrig_ros import qos
 from simrig_ros.client import Client

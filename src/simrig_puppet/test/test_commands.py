@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from simrig_core.errors import InputError
-from simrig_description.kinematics import Joint, Mimic
+from simrig_description.model.kinematics import Joint, Mimic
 from simrig_puppet.body import Body, JointInfo
 from simrig_puppet.commands import Commands, DroppedCommandError, Point
 from simrig_puppet.pose_command import parse_targets

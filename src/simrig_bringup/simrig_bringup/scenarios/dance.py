@@ -10,7 +10,7 @@ from simrig_bringup.plan import Plan, in_namespace
 from simrig_core.errors import InputError
 from simrig_dance.dance_file import read_dance
 from simrig_dance.fit import check_joints, check_limits
-from simrig_description.kinematics import Joint
+from simrig_description.model.kinematics import Joint
 
 ARGUMENTS = (
     Argument("dance", "false", "a shipped dance, a dance file, true (the one that fits) or false"),

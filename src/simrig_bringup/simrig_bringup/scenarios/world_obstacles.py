@@ -12,8 +12,8 @@ from lxml import etree
 from simrig_core.transforms import Transform, rotate
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import attribute, error_at, pose_of, text_in, unused_name, vector
-from simrig_description.frames import pose_frame
-from simrig_description.shapes import shape_bounds
+from simrig_description.model.frames import pose_frame
+from simrig_description.model.shapes import shape_bounds
 from simrig_footprint import names
 
 _FLOOR = 0.01

@@ -7,7 +7,7 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from simrig_core.errors import InputError
-from simrig_description.uris import Resolver
+from simrig_description.reading.uris import Resolver
 from simrig_gazebo.bindings import message_type, transport
 from simrig_gazebo.scene.loose_links import LooseLinks
 from simrig_gazebo.scene.markers import build_scene

@@ -11,9 +11,9 @@ from typing import IO, Any
 from lxml import etree
 
 from simrig_core.xml_reader import Element, parse_xml, place_of, xml_text
-from simrig_description.documents import SDF_VERSION
 from simrig_description.elements import error_at, text_in, unmarked_copy
-from simrig_description.portions import portions
+from simrig_description.model.portions import portions
+from simrig_description.reading.documents import SDF_VERSION
 from simrig_description.report import Report
 
 _UNKNOWN = re.compile(r":L(\d+)\]: XML Element\[[^\]]*\], child of element\[([^\]]*)\]")

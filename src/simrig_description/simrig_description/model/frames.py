@@ -8,7 +8,6 @@ that a link or joint holds is posed in that link or joint.
 from simrig_core.errors import unknown_choice
 from simrig_core.transforms import Transform, conjugate, rotate
 from simrig_core.xml_reader import Element, add_element
-from simrig_description.documents import Version
 from simrig_description.elements import (
     attribute,
     by_name,
@@ -27,7 +26,8 @@ from simrig_description.elements import (
     unused_name,
     vector,
 )
-from simrig_description.kinematics import unit_axis
+from simrig_description.model.kinematics import unit_axis
+from simrig_description.reading.documents import Version
 from simrig_description.report import Report
 
 MODEL_FRAME = "__model__"

@@ -4,7 +4,7 @@ import re
 
 from simrig_core.transforms import Transform
 from simrig_description.elements import attribute, by_name, pose_of, text_in, unused_name
-from simrig_description.wiring import Wiring
+from simrig_description.model.wiring import Wiring
 
 
 def name_apart(wiring: Wiring) -> None:

@@ -14,9 +14,9 @@ from simrig_description.elements import (
     set_pose,
     set_text,
 )
+from simrig_description.model.shapes import bounds_of, link_corners
+from simrig_description.model.tree import connect
 from simrig_description.report import Report
-from simrig_description.shapes import bounds_of, link_corners
-from simrig_description.tree import connect
 
 MOMENTS = ("ixx", "ixy", "ixz", "iyy", "iyz", "izz")
 DENSITY = 500.0

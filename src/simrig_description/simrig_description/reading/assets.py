@@ -4,9 +4,9 @@ from copy import deepcopy
 from pathlib import Path
 
 from simrig_core.xml_reader import Element, add_element
-from simrig_description.documents import Loading
 from simrig_description.elements import error_at, place, remove, remove_all, text_in
-from simrig_description.uris import is_remote
+from simrig_description.reading.documents import Loading
+from simrig_description.reading.uris import is_remote
 
 STAND_IN_SIDE = 0.05
 

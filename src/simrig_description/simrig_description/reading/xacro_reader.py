@@ -20,8 +20,8 @@ from simrig_core.errors import InputError, Place, UnusedArgumentError, unknown_c
 from simrig_core.files import MEBIBYTE
 from simrig_core.xml_reader import MAX_BYTES, Element, parse_xml
 from simrig_description.elements import PLACE_ATTRIBUTE, mark_places, place
-from simrig_description.loose_xml import read_loose_xml
-from simrig_description.uris import SEARCH_PATH_VARIABLES, Resolver
+from simrig_description.reading.loose_xml import read_loose_xml
+from simrig_description.reading.uris import SEARCH_PATH_VARIABLES, Resolver
 
 MOST_EXPANSIONS = 20_000
 """Macro calls and includes in one robot; it stops macros that call each other without end."""

@@ -4,8 +4,8 @@ from copy import deepcopy
 
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, add_element
-from simrig_description.cameras import CAMERA_PLUGINS, CAMERA_TYPES, convert_camera
-from simrig_description.classic_plugin import ClassicPlugin, library_of
+from simrig_description.classic.cameras import CAMERA_PLUGINS, CAMERA_TYPES, convert_camera
+from simrig_description.classic.settings import ClassicPlugin, library_of
 from simrig_description.elements import (
     attribute,
     by_name,
@@ -19,7 +19,7 @@ from simrig_description.elements import (
     text_in,
     unused_name,
 )
-from simrig_description.wiring import Wiring
+from simrig_description.model.wiring import Wiring
 
 METRES_PER_DEGREE = 111_320.0
 

@@ -17,10 +17,10 @@ from simrig_description.elements import (
     unmarked_copy,
     unused_name,
 )
-from simrig_description.inertia import MOMENTS
-from simrig_description.kinematics import Joint
-from simrig_description.shapes import shape_bounds
-from simrig_description.uris import is_remote
+from simrig_description.model.inertia import MOMENTS
+from simrig_description.model.kinematics import Joint
+from simrig_description.model.shapes import shape_bounds
+from simrig_description.reading.uris import is_remote
 
 _UNLIMITED = 1e16
 """URDF has no way to leave a limit out."""

@@ -19,10 +19,10 @@ from simrig_description.elements import (
     set_text,
     vector,
 )
-from simrig_description.inertia import MOMENTS
-from simrig_description.kinematics import Joint, urdf_tree
+from simrig_description.model.inertia import MOMENTS
+from simrig_description.model.kinematics import Joint, urdf_tree
+from simrig_description.reading.urdf_extensions import apply_extensions
 from simrig_description.report import Report
-from simrig_description.urdf_extensions import apply_extensions
 
 SHAPE_SIZES = {
     "box": ("size",),

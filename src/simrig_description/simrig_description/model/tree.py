@@ -28,7 +28,7 @@ from simrig_description.elements import (
     unused_name,
     vector,
 )
-from simrig_description.kinematics import MOVABLE_TYPES, Joint, Mimic, with_direct_mimics
+from simrig_description.model.kinematics import MOVABLE_TYPES, Joint, Mimic, with_direct_mimics
 from simrig_description.report import Report
 
 _TWO_AXES = ("universal", "revolute2")

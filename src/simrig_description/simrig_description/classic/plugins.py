@@ -4,7 +4,7 @@ import re
 
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.bridge_config import BridgeEntry, Direction
-from simrig_description.classic_plugin import ClassicPlugin, library_of
+from simrig_description.classic.settings import ClassicPlugin, library_of
 from simrig_description.elements import (
     attribute,
     by_name,
@@ -14,8 +14,8 @@ from simrig_description.elements import (
     set_text,
     text_in,
 )
+from simrig_description.model.wiring import Wiring
 from simrig_description.report import Report
-from simrig_description.wiring import Wiring
 
 # A part of a Classic library's name, in lower case and without `_`, and what does its work now.
 _COUNTERPARTS = {

@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element
-from simrig_description.classic_plugin import ClassicPlugin
+from simrig_description.classic.settings import ClassicPlugin
 from simrig_description.elements import (
     attribute,
     ensure,
@@ -18,7 +18,7 @@ from simrig_description.elements import (
     set_text,
     text_in,
 )
-from simrig_description.wiring import Camera, Wiring
+from simrig_description.model.wiring import Camera, Wiring
 
 CAMERA_TYPES = (
     "camera",

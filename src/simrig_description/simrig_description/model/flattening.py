@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from simrig_core.errors import InputError
 from simrig_core.xml_reader import Element
-from simrig_description.assets import resolve_files
-from simrig_description.documents import Document, Loading, read_document
+from simrig_description.classic.legacy import mend_legacy
+from simrig_description.classic.materials import convert_look
 from simrig_description.elements import (
     FALLBACK_ATTRIBUTE,
     attribute,
@@ -23,10 +23,10 @@ from simrig_description.elements import (
     text_in,
     unused_name,
 )
-from simrig_description.frames import flatten, frame_pose, pose_frame
-from simrig_description.legacy import mend_legacy
-from simrig_description.materials import convert_look
-from simrig_description.uris import SEARCH_PATH_VARIABLES, is_remote
+from simrig_description.model.frames import flatten, frame_pose, pose_frame
+from simrig_description.reading.assets import resolve_files
+from simrig_description.reading.documents import Document, Loading, read_document
+from simrig_description.reading.uris import SEARCH_PATH_VARIABLES, is_remote
 
 MOST_INCLUDES = 2000
 DEEPEST_INCLUDE = 32

@@ -7,7 +7,7 @@ from simrig_core.transforms import Transform, Vector
 from simrig_core.xml_reader import Element
 from simrig_description.bridge_config import BridgeEntry, Direction
 from simrig_description.elements import attribute, child, unused_name
-from simrig_description.kinematics import Joint
+from simrig_description.model.kinematics import Joint
 from simrig_description.report import Report
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from simrig_core.errors import InputError
 from simrig_core.files import MEBIBYTE, read_text
 from simrig_core.xml_reader import Element
-from simrig_description.documents import Loading
 from simrig_description.elements import place, remove, remove_all, select, set_text, text_in
+from simrig_description.reading.documents import Loading
 
 Color = tuple[float, ...]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from simrig_core.errors import InputError, Place, UnusedArgumentError
 from simrig_core.xml_reader import Element
 from simrig_description.elements import error_at, mark_places
-from simrig_description.loose_xml import read_loose_xml
+from simrig_description.reading.loose_xml import read_loose_xml
+from simrig_description.reading.urdf_reader import urdf_to_model
+from simrig_description.reading.uris import Resolver
 from simrig_description.report import Report
-from simrig_description.urdf_reader import urdf_to_model
-from simrig_description.uris import Resolver
 
 SDF_VERSION = "1.11"
 """What every model and world is converted to."""
@@ -49,7 +49,7 @@ def read_document(
         path = _model_file(path if path.is_dir() else path.parent)
     root = read_loose_xml(path)
     if path.suffix == ".xacro" or "xacro" in root.nsmap:
-        from simrig_description.xacro_reader import expand_xacro  # Slow to import.
+        from simrig_description.reading.xacro_reader import expand_xacro  # Slow to import.
 
         root = expand_xacro(path, xacro_args or {}, loading.resolver)
     elif xacro_args:
