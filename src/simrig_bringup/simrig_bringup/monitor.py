@@ -30,8 +30,8 @@ _WORDING = {
 class Monitor(Node):
     """Each wait is `message TOPIC`, `subscriber TOPIC`, `service NAME` or `port HOST:PORT`."""
 
-    def __init__(self) -> None:
-        super().__init__("monitor")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("monitor", **options)
         none: list[str] = []
         self._pending = parameter(self, "waits", none, "conditions of being ready")
         self._ready_line = parameter(self, "ready_line", "ready", "printed once they hold")

@@ -1,5 +1,7 @@
 """The node `real_camera`: a camera device or a video file as ROS image topics."""
 
+from typing import Any
+
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
@@ -16,8 +18,8 @@ _BGR = format_of_encoding("bgr8")
 class RealCamera(Node):
     """Publishes at the source's own rate in wall-clock time, paused simulation or not."""
 
-    def __init__(self) -> None:
-        super().__init__("real_camera")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("real_camera", **options)
         source = parameter(self, "source", "/dev/video0", "A camera device or a video file.")
         topic = parameter(self, "image_topic", REAL_CAMERA_TOPIC, "The image topic.")
         self._frame_id = parameter(self, "frame_id", "real_camera", "The frame in the headers.")

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable
+from typing import Any
 
 from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
@@ -28,8 +29,8 @@ PATIENCE = 5
 class Relay(Node):
     """Relays the newest frame. While nobody listens, Gazebo is spared the rendering too."""
 
-    def __init__(self) -> None:
-        super().__init__("camera_relay")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("camera_relay", **options)
         gz_image_topic = parameter(self, "gz_image_topic", "", "The camera's topic in Gazebo.")
         if not gz_image_topic:
             raise InputError("parameter gz_image_topic must name a Gazebo topic")

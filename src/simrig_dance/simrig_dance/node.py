@@ -23,9 +23,11 @@ _NEWEST_TIME = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 class DanceNode(Node):
     """Publishes a dance as joint commands."""
 
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
         # It reads /clock itself, and only while it dances, so that at rest it costs nothing.
-        super().__init__("dance", parameter_overrides=[Parameter("use_sim_time", value=False)])
+        super().__init__(
+            "dance", parameter_overrides=[Parameter("use_sim_time", value=False)], **options
+        )
         path = parameter(self, "file", "", "The dance file.")
         if not path:
             raise InputError("parameter file must name a dance file")

@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 
 from builtin_interfaces.msg import Time
 from rclpy.node import Node
@@ -24,8 +25,8 @@ MOST_SOURCES = 64
 class StatePublisher(Node):
     """Stamps come from `joint_states`, so the node needs no clock and follows a reset."""
 
-    def __init__(self) -> None:
-        super().__init__("state_publisher")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("state_publisher", **options)
         urdf = parameter(self, "robot_description", "", "The robot's URDF, as text.")
         self._prefix = parameter(self, "frame_prefix", "", "Goes before each frame's name.")
         rate = parameter(self, "publish_frequency", 20.0, "Most updates of a joint in a second.")

@@ -22,8 +22,8 @@ from simrig_systems.status import Watch
 class WorldNode(Node):
     """Publishes `/sim/paused` from the moment that Gazebo and all its systems run."""
 
-    def __init__(self) -> None:
-        super().__init__("world")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("world", **options)
         none: list[str] = []
         world = parameter(self, "world", "default", "Gazebo's world name")
         file = parameter(self, "world_file", "", "lets sensors follow what a reset undoes")

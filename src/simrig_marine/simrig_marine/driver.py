@@ -29,8 +29,8 @@ TIMEOUT = "command_timeout"
 class Driver(Node):
     """For each thruster, the newest command wins."""
 
-    def __init__(self) -> None:
-        super().__init__("driver")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("driver", **options)
         self._warnings = Warnings(self, ("not_a_number", "unreachable_axis", "timeout"))
         self._helm = Helm(self._declare_timeout())
         none: list[str] = []

@@ -30,8 +30,8 @@ from simrig_systems.run_folder import system_name
 class PuppetNode(Node):
     """Subscribes only once the model is known, so that no command is lost while Gazebo starts."""
 
-    def __init__(self) -> None:
-        super().__init__("puppet")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("puppet", **options)
         model = parameter(self, "model", "roboy", "the model's name in Gazebo")
         self._hip_id = parameter(self, "hip_id", 4, "the tracker that places the model")
         self._warnings = Warnings(self, WARNING_KINDS)

@@ -1,6 +1,7 @@
 """The node `walker`: commands in; odometry, TF and the hinge's state out."""
 
 import math
+from typing import Any
 
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
@@ -22,8 +23,8 @@ from simrig_walker.control import MAX_SPEED, MAX_TURN_RATE, clamp
 class WalkerNode(Node):
     """The ROS side of the walker's Gazebo system."""
 
-    def __init__(self) -> None:
-        super().__init__("walker")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("walker", **options)
         self._warnings = Warnings(self, ("not_finite", "clamped"))
         self._odometry = Odometry(child_frame_id=names.TORSO)
         self._odometry.header.frame_id = "world"

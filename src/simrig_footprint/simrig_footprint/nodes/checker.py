@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 from nav_msgs.msg import OccupancyGrid, Path
 from rclpy.clock import Clock, ClockType
@@ -31,8 +32,8 @@ _DRAWING_PERIOD = 0.2
 class FootprintChecker(Node):
     """The latched verdict and markers are always those of the newest path on the newest map."""
 
-    def __init__(self) -> None:
-        super().__init__("footprint_checker")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("footprint_checker", **options)
         footprint_file = parameter(self, "footprint", "", "a footprint or Nav2 parameter file")
         if not footprint_file:
             raise InputError("give the parameter footprint: a footprint or Nav2 parameter file")

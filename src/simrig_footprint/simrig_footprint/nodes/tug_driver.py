@@ -34,8 +34,8 @@ _JOINT_STATES_RATE = 50
 class TugDriver(Node):
     """Stops at the first contact. A command on `/cmd_vel` ends the route; a reset restarts it."""
 
-    def __init__(self) -> None:
-        super().__init__("tug_driver")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("tug_driver", **options)
         self._route = read_path(parameter(self, "route", "", "a path file"))
         self._speed = parameter(self, "speed", 0.7, "m/s")
         self._should_drive = parameter(self, "drive", True, "false only checks the route")

@@ -1,7 +1,7 @@
 """The node `scene_publisher`: Gazebo's scene on `/scene`, and its loose objects on `/tf`."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
@@ -22,8 +22,8 @@ _CHECK_PERIOD = 0.25
 class ScenePublisher(Node):
     """Leaves Gazebo alone until `/scene` has a subscriber: every read slows the simulation."""
 
-    def __init__(self) -> None:
-        super().__init__("scene_publisher")
+    def __init__(self, **options: Any) -> None:
+        super().__init__("scene_publisher", **options)
         self._world = parameter(self, "world", "default", "The Gazebo world's name.")
         robots: list[str] = parameter(self, "robots", [], "The models whose links TF has already.")
         topics: list[str] = parameter(self, "description_topics", [], "Each robot's URDF topic.")
