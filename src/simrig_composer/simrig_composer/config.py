@@ -1,6 +1,5 @@
 """The vehicle file: its keys, read one by one. What they refer to is checked in `assembly`."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from simrig_composer.displacement import Buoyancy, Pontoons, read_buoyancy, read
 from simrig_composer.fields import Fields
 from simrig_core.errors import Faults, InputError, Place
 from simrig_core.files import MEBIBYTE
+from simrig_core.names import is_topic_name
 from simrig_core.transforms import Transform, Vector
 from simrig_core.yaml_reader import Value, read_yaml
 from simrig_description.bridge_config import BridgeEntry, parse_entry
@@ -26,7 +26,7 @@ _ENTRY_KEYS = (
     *("type", "name", "xyz", "rpy", "joint", "axis", "collision"),
     *("topic", "gz_topic", "ros_topic", "bridge", "sensor", "sonar"),
 )
-_TOPIC = re.compile(r"(?=.{1,128}$)/?[A-Za-z_]\w*(?:/[A-Za-z_]\w*)*", re.ASCII)
+_TOPIC_LENGTH = 128
 
 
 class Entry(NamedTuple):
@@ -139,10 +139,10 @@ def _entry(keys: Fields, root: str) -> Entry:
 
 def read_topic(value: Value) -> str:
     """Return a topic that ROS and Gazebo both take."""
-    if not _TOPIC.fullmatch(value.text()):
+    if len(value.text()) > _TOPIC_LENGTH or not is_topic_name(value.text()):
         raise value.error(
-            f"ROS cannot use the topic {value.text()!r:.80}; valid: up to 128 letters, digits and "
-            "_ between slashes, with no digit first"
+            f"ROS cannot use the topic {value.text()!r:.80}; valid: up to {_TOPIC_LENGTH} "
+            "letters, digits and _ between slashes, with no digit first"
         )
     return value.text()
 

@@ -2,6 +2,22 @@
 
 import re
 
+_TOPIC = re.compile(r"/?[A-Za-z_]\w*(?:/[A-Za-z_]\w*)*", re.ASCII)
+_NAMESPACE = re.compile(r"(/?[A-Za-z](_?[A-Za-z0-9])*(/[A-Za-z](_?[A-Za-z0-9])*)*/?)?")
+
+
+def is_topic_name(text: str) -> bool:
+    """Whether this names a topic or service: letters, digits and `_` between slashes.
+
+    No part starts with a digit. The name may be absolute or relative, but not private (`~/`).
+    """
+    return bool(_TOPIC.fullmatch(text))
+
+
+def is_namespace(text: str) -> bool:
+    """Whether this is empty, or words of letters, digits and single `_` between slashes."""
+    return bool(_NAMESPACE.fullmatch(text))
+
 
 def ros_name(name: str) -> str:
     """Return the name as one part of a topic: what ROS forbids, such as a space, becomes `_`."""

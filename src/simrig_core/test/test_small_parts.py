@@ -6,7 +6,7 @@ import pytest
 from simrig_core.claims import claim
 from simrig_core.command import run_command
 from simrig_core.errors import InputError, Place
-from simrig_core.names import ros_name
+from simrig_core.names import is_namespace, is_topic_name, ros_name
 from simrig_core.values import parse_angle
 from simrig_core.waiting import WaitTimeoutError, wait_until
 
@@ -23,6 +23,16 @@ def test_a_decimal_comma_is_named():
 
 def test_names_become_what_ros_takes():
     assert [ros_name(n) for n in ("my robot", "3d-cam", "ok_1")] == ["my_robot", "_3d_cam", "ok_1"]
+
+
+def test_a_topics_name_is_words_between_slashes():
+    assert all(map(is_topic_name, ("a", "/a", "_a/b2", "/a/_b")))
+    assert not any(map(is_topic_name, ("", "/", "a/", "//a", "a/2b", "a b", "~/a", "é", "a\n")))
+
+
+def test_a_namespace_may_be_empty_but_has_no_stray_underscore():
+    assert all(map(is_namespace, ("", "a", "/a_1/b/")))
+    assert not any(map(is_namespace, ("/", "_a", "a_", "a__b", "a//b", "2a")))
 
 
 def test_bad_input_ends_a_command_with_status_2_and_one_line(capsys):

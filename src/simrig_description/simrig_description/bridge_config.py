@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import yaml
 
-from simrig_core.errors import Faults
+from simrig_core.errors import Faults, InputError
 from simrig_core.files import MEBIBYTE
+from simrig_core.names import is_topic_name
 from simrig_core.yaml_reader import Value, read_yaml
 
 MAX_BYTES = MEBIBYTE
@@ -33,7 +34,6 @@ _TYPE_KEYS = ("ros_type_name", "gz_type_name")
 _OPTION_KEYS = ("lazy", "subscriber_queue", "publisher_queue", "qos_profile", "frame_id")
 ENTRY_KEYS = (*_TOPIC_KEYS, *_TYPE_KEYS, "direction", *_OPTION_KEYS)
 
-_ROS_TOPIC = re.compile(r"(?:~?/)?[A-Za-z_]\w*(?:/[A-Za-z_]\w*)*", re.ASCII)
 _GZ_TOPIC = re.compile(r"(?!.*(?://|:=))/?[^\s~@/][^\s~@]*")
 _ROS_TYPE = re.compile(r"([a-z]\w*)/(?:msg/)?([A-Z]\w*)", re.ASCII)
 _GZ_TYPE = re.compile(r"(?:gz|ignition)\.msgs\.(\w+)", re.ASCII)
@@ -107,11 +107,7 @@ def parse_entry(value: Value) -> BridgeEntry:
     gz_type = _match(keys["gz_type_name"], _GZ_TYPE, "a Gazebo type such as gz.msgs.Double")
     direction = keys["direction"].choice(Direction.__members__) if "direction" in keys else None
     return BridgeEntry(
-        ros_topic=_match(
-            ros_topic or either,
-            _ROS_TOPIC,
-            "a ROS topic (letters, digits and _ between slashes, with no digit first)",
-        )[0],
+        ros_topic=_ros_topic(ros_topic or either),
         gz_topic=_match(gz_topic or either, _GZ_TOPIC, "a Gazebo topic (no space, ~, @, := or //)")[
             0
         ],
@@ -146,11 +142,23 @@ def bridge_config_text(entries: Iterable[BridgeEntry]) -> str:
     return yaml.dump(items, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper), sort_keys=False)
 
 
+def _ros_topic(value: Value) -> str:
+    name = value.text().strip()
+    if not is_topic_name(name[1:] if name.startswith("~/") else name):
+        expected = "a ROS topic (letters, digits and _ between slashes, with no digit first)"
+        raise _mismatch(value, expected)
+    return name
+
+
 def _match(value: Value, pattern: re.Pattern[str], expected: str) -> re.Match[str]:
     match = pattern.fullmatch(value.text().strip())
     if not match:
-        raise value.error(f"{value.name} must be {expected}, not {value.text()!r:.100}")
+        raise _mismatch(value, expected)
     return match
+
+
+def _mismatch(value: Value, expected: str) -> InputError:
+    return value.error(f"{value.name} must be {expected}, not {value.text()!r:.100}")
 
 
 def _queue(value: Value | None) -> int:

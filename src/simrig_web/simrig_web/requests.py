@@ -8,11 +8,10 @@ from typing import Any
 
 from simrig_core.errors import InputError, unknown_choice
 from simrig_core.files import MEBIBYTE
+from simrig_core.names import is_topic_name
 from simrig_web import limits
 
 Id = str | int | None
-
-_ROS_NAME = re.compile(r"(/[A-Za-z_][A-Za-z0-9_]*)+")
 
 
 def is_text(value: object) -> bool:
@@ -34,7 +33,7 @@ def misfit(name: str, expected: str, value: object) -> InputError:
 def full_name(spelling: str) -> str:
     """Return the ROS name that a client's spelling stands for: `a/b/` is `/a/b`."""
     name = "/" + spelling.strip("/")
-    if not _ROS_NAME.fullmatch(name):
+    if not is_topic_name(name):
         raise InputError(f"{spelling!r} is not a ROS name, such as /robot/joint_states")
     return name
 
