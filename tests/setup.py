@@ -13,4 +13,11 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
+    entry_points={
+        "simrig.commands": [
+            "test = simrig_tests.tools.checks",
+            "bench = simrig_tests.tools.bench",
+        ],
+        "simrig.doctor": ["Chromium = simrig_tests.tools.browser:examine"],
+    },
 )

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from simrig_bringup.checks import QUICK_VARIABLE, STARTS_GAZEBO
+from simrig_tests.tools.checks import QUICK_VARIABLE, STARTS_GAZEBO
 
 
 def starting_gazebo():

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from simrig_bringup.browser import find_browser, system_variables
 from simrig_core.waiting import wait_until
+from simrig_tests.tools.browser import find_browser, system_variables
 
 TIMEOUT_MS = 60_000
 WIDTH, HEIGHT = 960, 540

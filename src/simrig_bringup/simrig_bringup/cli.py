@@ -16,15 +16,25 @@ COMMANDS = {
     "compose": ("simrig_bringup.compose", "compose a vehicle: URDF, model and bridge config"),
     "import": ("simrig_bringup.import_command", "convert a Gazebo Classic model or world"),
     "doctor": ("simrig_bringup.doctor", "say what is installed, and how to mend what is missing"),
-    "test": ("simrig_bringup.checks", "run lint, type checks and all tests"),
-    "bench": ("simrig_bringup.bench", "run the benchmarks, each beside its baseline"),
     "with-gazebo": ("simrig_bringup.with_gazebo", "run a command with simrig's Gazebo, not ROS's"),
 }
+
+
+def _added_commands() -> dict[str, str]:
+    """Return the module of each command that a package above this one adds, such as `test`.
+
+    Such a module has a `SUMMARY` too.
+    """
+    from importlib.metadata import entry_points  # Slow, and `up` should not wait for it.
+
+    return {point.name: point.module for point in entry_points(group="simrig.commands")}
 
 
 def usage() -> str:
     """Return the list of commands."""
     rows = {name: summary for name, (_, summary) in COMMANDS.items()}
+    for name, module in _added_commands().items():
+        rows[name] = importlib.import_module(module).SUMMARY
     rows["exec"] = "run any command with the environment and the workspace sourced"
     lines = (f"  {name:<13}{summary}" for name, summary in rows.items())
     return "\n".join(["usage: simrig COMMAND [--help] ...", "", *lines])
@@ -36,9 +46,10 @@ def _dispatch(argv: list[str]) -> int:
         return 0
     if argv[0] == "exec":
         raise InputError("exec belongs to the ./simrig script: ./simrig exec COMMAND ...")
-    if argv[0] not in COMMANDS:
-        raise unknown_choice("command", argv[0], [*COMMANDS, "exec"])
-    return int(importlib.import_module(COMMANDS[argv[0]][0]).main(argv[1:]))
+    module = COMMANDS[argv[0]][0] if argv[0] in COMMANDS else _added_commands().get(argv[0])
+    if module is None:
+        raise unknown_choice("command", argv[0], [*COMMANDS, *_added_commands(), "exec"])
+    return int(importlib.import_module(module).main(argv[1:]))
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """`simrig doctor`: what is installed, whether it works, and how to mend what is missing."""
 
 import argparse
+import importlib.metadata
 import importlib.util
 import os
 import shutil
@@ -11,7 +12,6 @@ from typing import NamedTuple
 from ament_index_python.packages import get_package_share_path
 
 from simrig_bringup.arguments import has_display
-from simrig_bringup.browser import find_browser
 from simrig_bringup.gazebo_install import GZ_SIM, conflicts, find_gazebo
 from simrig_bringup.installed import MISSING_GAZEBO, find_program, has_gazebo
 from simrig_bringup.with_gazebo import set_aside
@@ -23,6 +23,8 @@ _STOCK_NODES = {
     ("robot_state_publisher", "robot_state_publisher"): "state_publisher:=stock",
     ("rosbridge_server", "rosbridge_websocket"): "rosbridge:=stock",
 }
+_ADDED_EXTRAS = "simrig.doctor"
+"""Entry points of packages above this one: functions that return what is found, and a remedy."""
 _PYPI_LIBRARIES = ("numba", "orjson", "trimesh")
 _RENDER_REMEDY = (
     "install EGL and Mesa (libegl1, libgl1-mesa-dri), or run a scenario with camera:=false"
@@ -94,7 +96,8 @@ def _extras() -> Iterator[Finding]:
     yield extra("display", has_display() and "windows can open", "gui:=true needs DISPLAY")
     bundle = next(get_package_share_path("simrig_web").glob("viewer/*.js"), None)
     yield extra("browser viewer", bundle and "built", "install npm, and build simrig_web again")
-    yield extra("Chromium", find_browser(), "only the tests need it; ./simrig test installs it")
+    for point in importlib.metadata.entry_points(group=_ADDED_EXTRAS):
+        yield extra(point.name, *point.load()())
     yield extra(
         "ros2 launch",
         importlib.util.find_spec("launch_ros") and shutil.which("ros2"),

@@ -8,9 +8,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from simrig_bringup.browser import ensure_browser
 from simrig_bringup.installed import checkout
 from simrig_core.xml_reader import read_xml
+from simrig_tests.tools.browser import ensure_browser
+
+SUMMARY = "run lint, type checks and all tests"
 
 QUICK_VARIABLE = "SIMRIG_QUICK_TESTS"
 STARTS_GAZEBO = "starts Gazebo"
@@ -28,7 +30,7 @@ def _lint(workspace: Path) -> bool:
     sources = [
         f"src/{p.name}/{p.name}" for p in sorted(root.glob("src/*")) if (p / p.name).is_dir()
     ]
-    sources.append("env/build_workspace.py")
+    sources += ["env/build_workspace.py", "tests/simrig_tests/tools"]
     python = (sys.executable, "-m")
     results = [
         _run(*python, "ruff", "check", "."),

@@ -7,6 +7,8 @@ import sys
 from simrig_bringup.installed import checkout
 from simrig_core.errors import unknown_choice
 
+SUMMARY = "run the benchmarks, each beside its baseline"
+
 
 def main(argv: list[str]) -> int:
     """Run the named benchmarks, or all. Returns 1 if one misses its target or fails."""

@@ -1,6 +1,8 @@
+"""Finding the Chromium that the viewer's tests drive."""
+
 import pytest
 
-from simrig_bringup.browser import find_browser
+from simrig_tests.tools.browser import find_browser
 
 
 @pytest.fixture(autouse=True)

@@ -59,6 +59,11 @@ def find_browser() -> str | None:
     return os.environ.get("SIMRIG_BROWSER") or next(filter(_starts, candidates), None)
 
 
+def examine() -> tuple[str | None, str]:
+    """Return, for `simrig doctor`, the browser if there is one, and how to get one."""
+    return find_browser(), "only the tests need it; ./simrig test installs it"
+
+
 def _run(*command: str | Path, **variables: str) -> None:
     environment = system_variables() | variables
     subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, check=True)
