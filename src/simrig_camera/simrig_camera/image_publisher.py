@@ -8,11 +8,11 @@ from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from simrig_camera.cdr import image_cdr
 from simrig_camera.topics import compressed_beside
 from simrig_core.errors import InputError
 from simrig_gazebo.pixel_formats import Frame
 from simrig_ros import qos
+from simrig_ros.cdr import Writer
 from simrig_ros.node import parameter
 
 
@@ -20,6 +20,17 @@ def header_of(frame: Frame) -> Header:
     """Return the header of the frame's messages."""
     sec, nanosec = divmod(frame.stamp_ns, 1_000_000_000)
     return Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame.frame_id)
+
+
+def image_cdr(frame: Frame) -> bytes:
+    """Return the frame as a serialized Image, which spares rclpy several copies of the pixels."""
+    image = Writer()
+    image.header(frame.stamp_ns, frame.frame_id)
+    image.numbers("I", frame.height, frame.width)
+    image.string(frame.pixel_format.encoding)
+    image.numbers("B", 0)  # is_bigendian
+    image.numbers("I", frame.step)
+    return image.finish_with(frame.data)
 
 
 class ImagePublisher:

@@ -5,7 +5,7 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image
 
 from simrig_camera.calibration import Calibration
-from simrig_camera.cdr import image_cdr
+from simrig_camera.image_publisher import image_cdr
 from simrig_camera.noise import Noise
 from simrig_camera.pixels import Lens, as_array, to_jpeg
 from simrig_camera.rate_cap import RateCap

@@ -8,8 +8,8 @@ import struct
 from collections.abc import Sequence
 
 from simrig_description import Joint, Mimic
+from simrig_ros.cdr import Writer
 
-_LITTLE_ENDIAN_CDR = b"\0\1\0\0"
 _STAMP = struct.Struct("<iI")
 _POSE = struct.Struct("<7d")
 
@@ -27,14 +27,14 @@ class JointFrames:
             and rule.joint in indexes
         ]
         self._edges: list[tuple[Joint, Mimic, int, int, int]] = []
-        self._buffer = bytearray(_LITTLE_ENDIAN_CDR + struct.pack("<I", len(rules)))
+        message = Writer()
+        message.numbers("I", len(rules))
         for joint, rule in rules:
-            stamp_at = self._append(bytes(_STAMP.size), 4)
-            for link in (joint.parent, joint.child):
-                text = frame_name(link, frame_prefix).encode() + b"\0"
-                self._append(struct.pack("<I", len(text)) + text, 4)
-            pose_at = self._append(bytes(_POSE.size), 8)
+            stamp_at = message.header(0, frame_name(joint.parent, frame_prefix))
+            message.string(frame_name(joint.child, frame_prefix))
+            pose_at = message.numbers("d", *[0.0] * 7)
             self._edges.append((joint, rule, indexes[rule.joint], stamp_at, pose_at))
+        self._buffer = message.buffer
         self._written: list[float | None] = [None] * len(rules)
 
     def __len__(self) -> int:
@@ -50,11 +50,6 @@ class JointFrames:
                 pose = joint.parent_from_child(rule.multiplier * position + rule.offset)
                 _POSE.pack_into(buffer, pose_at, *pose.position, *pose.rotation)
         return bytes(buffer)
-
-    def _append(self, data: bytes, alignment: int) -> int:
-        """Append data, aligned from the end of the CDR header, and return where it starts."""
-        self._buffer += bytes(-(len(self._buffer) - len(_LITTLE_ENDIAN_CDR)) % alignment) + data
-        return len(self._buffer) - len(data)
 
 
 def frame_name(link: str, frame_prefix: str) -> str:

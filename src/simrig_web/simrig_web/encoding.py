@@ -11,7 +11,7 @@ import orjson
 from rclpy.serialization import serialize_message
 
 from simrig_web import limits
-from simrig_web.cdr import Style, read_cdr
+from simrig_web.from_cdr import Style, read_cdr
 
 try:
     from pybase64 import b64encode

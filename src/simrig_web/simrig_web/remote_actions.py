@@ -12,6 +12,7 @@ from action_msgs.srv import CancelGoal
 from rclpy.qos import QoSProfile
 
 from simrig_core.errors import InputError
+from simrig_ros.cdr import HEADER_BYTES
 from simrig_web import limits
 from simrig_web.action_parts import ActionParts
 from simrig_web.graph import Graph, poll, refusals_of_ros
@@ -20,7 +21,7 @@ from simrig_web.services import DISCOVERY_SECONDS, IDLE_SECONDS, exchange, new_c
 
 _FEEDBACK_QOS = QoSProfile(depth=100)
 
-_GOAL_ID = slice(4, 20)
+_GOAL_ID = slice(HEADER_BYTES, HEADER_BYTES + 16)
 """Its place in a serialized feedback message."""
 
 

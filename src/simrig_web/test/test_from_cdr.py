@@ -9,7 +9,7 @@ from ament_index_python import get_resource, get_resources
 from rclpy.serialization import deserialize_message, serialize_message
 
 from simrig_core.errors import InputError
-from simrig_web.cdr import Style, read_cdr
+from simrig_web.from_cdr import Style, read_cdr
 from simrig_web.from_json import to_message
 from simrig_web.interfaces import fields_of, find_type
 

@@ -1,17 +1,16 @@
 """Reads a serialized ROS message straight into the plain data that clients are sent.
 
 Going through rclpy's message objects would copy a camera frame three times, and takes several
-times as long for a message of many small parts, such as TF. The format is plain CDR: four bytes of
-header, then the fields in order, each number aligned to its own size.
+times as long for a message of many small parts, such as TF.
 """
 
 import struct
-from array import array
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 from simrig_core.errors import InputError
+from simrig_ros.cdr import Reader
 from simrig_web.interfaces import HEADER, TIMES, Field, fields_of, type_name
 
 _CODES = {
@@ -28,9 +27,6 @@ _CODES = {
     "float": "f",
     "double": "d",
 }
-_LAYOUTS = {
-    order: {code: struct.Struct(order + code) for code in _CODES.values()} for order in "<>"
-}
 
 # The Roboy Unity client takes the pixels from the fifth key, whatever its name.
 _ROS1_IMAGE_ORDER = ("encoding", "height", "header", "step", "data", "width", "is_bigendian")
@@ -45,37 +41,10 @@ class Style(NamedTuple):
     """For one of other numbers, given their `struct` code and their little-endian bytes."""
 
 
-class _Cursor:
+class _Cursor(Reader):
     def __init__(self, cdr: bytes, style: Style) -> None:
-        self._data, self._at, self.style = memoryview(cdr)[4:], 0, style
-        self._is_little_endian = bool(cdr[1] & 1)
-        self._layouts = _LAYOUTS["<" if self._is_little_endian else ">"]
-
-    def number(self, code: str) -> Any:
-        layout = self._layouts[code]
-        start = self._at + -self._at % layout.size
-        self._at = start + layout.size
-        return layout.unpack_from(self._data, start)[0]
-
-    def block(self, code: str, count: int) -> memoryview:
-        size = self._layouts[code].size
-        start = self._at + (-self._at % size if count else 0)
-        self._at = start + count * size
-        if self._at > len(self._data):
-            raise struct.error
-        block = self._data[start : self._at]
-        if self._is_little_endian or size == 1:
-            return block
-        swapped = array(code, bytes(block))
-        swapped.byteswap()
-        return memoryview(swapped).cast("B")
-
-    def string(self) -> str:
-        return str(self.block("B", self.number("I"))[:-1], "utf-8", "replace")
-
-    def wide_string(self) -> str:
-        units = self.block("I", self.number("I")).cast("I")  # UTF-16, in four bytes each.
-        return array("H", (unit & 0xFFFF for unit in units)).tobytes().decode("utf-16le", "replace")
+        super().__init__(cdr)
+        self.style = style
 
 
 _Read = Callable[[_Cursor], Any]
