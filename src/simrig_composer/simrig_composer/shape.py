@@ -9,7 +9,7 @@ from simrig_composer.mass import Inertial
 from simrig_core.errors import InputError, Place, unknown_choice
 from simrig_core.files import MEBIBYTE, read_bytes
 from simrig_core.transforms import Transform
-from simrig_core.values import parse_number
+from simrig_core.values import parse_numbers
 from simrig_core.xml_reader import Element
 
 MACRO_FILE = "part.xacro"
@@ -84,11 +84,9 @@ def _read_inertial(link: Element, place: Place) -> Inertial:
 
 def _numbers(
     element: Element, key: str, count: int, place: Place | None, default: str = ""
-) -> list[float]:
+) -> tuple[float, ...]:
     text, what = element.get(key, default), f"{key} of <{element.tag}>"
-    numbers = [parse_number(word, what, place) for word in text.split()]
-    if len(numbers) != count or max(map(abs, numbers)) > LARGEST:
-        raise InputError(
-            f"{what} must be {count} number(s) within +-{LARGEST:g}, not {text!r:.60}", place
-        )
+    numbers = parse_numbers(text.split(), count, what, place)
+    if max(map(abs, numbers)) > LARGEST:
+        raise InputError(f"{what} must be within +-{LARGEST:g}, not {text!r:.60}", place)
     return numbers

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from simrig_core.errors import InputError, Place, unknown_choice
 
@@ -21,6 +21,18 @@ def parse_number(text: str, what: str, place: Place | None = None) -> float:
         return number
     hint = ", with a decimal point" if "," in text else ""
     raise InputError(f"{what} must be a finite number{hint}, not {text!r:.60}", place)
+
+
+def parse_numbers(
+    words: Sequence[str], count: int, what: str, place: Place | None = None
+) -> tuple[float, ...]:
+    """Return exactly `count` finite numbers. How a text splits into words is up to its format."""
+    if len(words) != count:
+        wanted, found = "one number" if count == 1 else f"{count} numbers", " ".join(words)
+        hint = " with spaces between them" if count > 1 and "," in found else ""
+        raise InputError(f"{what} must be {wanted}{hint}, not {found!r:.60}", place)
+    each = what if count == 1 else f"each value of {what}"
+    return tuple(parse_number(word, each, place) for word in words)
 
 
 def parse_angle(text: str, what: str, place: Place | None = None) -> float:

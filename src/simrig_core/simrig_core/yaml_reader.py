@@ -13,7 +13,13 @@ import yaml
 
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.files import MEBIBYTE, read_text
-from simrig_core.values import parse_choice, parse_number, parse_switch, split_numbers
+from simrig_core.values import (
+    parse_choice,
+    parse_number,
+    parse_numbers,
+    parse_switch,
+    split_numbers,
+)
 
 MAX_BYTES = 16 * MEBIBYTE
 MAX_DEPTH = 64
@@ -79,10 +85,7 @@ class Value(NamedTuple):
 
     def numbers(self, count: int) -> tuple[float, ...]:
         """Return `count` numbers, written as for `numerals`."""
-        words = self.numerals()
-        if len(words) != count:
-            raise self._misfit(f"{count} numbers")
-        return tuple(parse_number(word, self.name, self.place) for word in words)
+        return parse_numbers(self.numerals(), count, self.name, self.place)
 
     def items(self) -> "list[Value]":
         """Return a list's items. An empty value is an empty list."""

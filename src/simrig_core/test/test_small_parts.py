@@ -7,7 +7,7 @@ from simrig_core.claims import claim
 from simrig_core.command import run_command
 from simrig_core.errors import InputError, Place
 from simrig_core.names import is_namespace, is_topic_name, ros_name
-from simrig_core.values import parse_angle
+from simrig_core.values import parse_angle, parse_numbers
 from simrig_core.waiting import WaitTimeoutError, wait_until
 
 
@@ -19,6 +19,19 @@ def test_angles_as_people_type_them(text):
 def test_a_decimal_comma_is_named():
     with pytest.raises(InputError, match="knee must be a finite number, with a decimal point"):
         parse_angle("0,5", "knee")
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("1 2", "xyz must be 3 numbers, not '1 2'"),
+        ("1,2,3", "xyz must be 3 numbers with spaces between them, not '1,2,3'"),
+        ("1 nan 3", "each value of xyz must be a finite number, not 'nan'"),
+    ],
+)
+def test_a_bad_vector_is_named_with_its_place(text, problem):
+    with pytest.raises(InputError, match=f"f.urdf:3: {problem}"):
+        parse_numbers(text.split(), 3, "xyz", Place("f.urdf", 3))
 
 
 def test_names_become_what_ros_takes():

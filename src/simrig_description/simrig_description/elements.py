@@ -9,7 +9,7 @@ from lxml import etree
 
 from simrig_core.errors import InputError, Place
 from simrig_core.transforms import Transform, Vector
-from simrig_core.values import parse_number, parse_switch
+from simrig_core.values import parse_numbers, parse_switch
 from simrig_core.xml_reader import Element, add_element, place_of, xml_value
 
 PLACE_ATTRIBUTE = "simrig-place"
@@ -100,11 +100,7 @@ def switch_in(element: Element, path: str, default: bool = False) -> bool:
 
 def numbers(text: str, count: int, element: Element) -> tuple[float, ...]:
     """Return the `count` numbers of a text or attribute of `element`."""
-    words, where = text.split(), place(element)
-    if len(words) != count:
-        wanted = "one number" if count == 1 else f"{count} numbers with spaces between them"
-        raise InputError(f"<{element.tag}> needs {wanted}, not {text.strip()!r:.60}", where)
-    return tuple(parse_number(word, f"each value of <{element.tag}>", where) for word in words)
+    return parse_numbers(text.split(), count, f"<{element.tag}>", place(element))
 
 
 def vector(text: str, element: Element) -> Vector:

@@ -39,7 +39,7 @@ FAULTS = {
     "loop.sdf": (model(f"{LINKS}\n{hinge('a', 'b')}{hinge('b', 'a')}"), "a loop of links"),
     "link.urdf": (f"<robot>{LINKS}\n{weld('a', 'c')}</robot>", "unknown link 'c'; valid: a, b"),
     "twice.urdf": ("<robot><link name='a'/>\n<link name='a'/></robot>", "a second link named 'a'"),
-    "pose.sdf": (model("<link name='a'>\n<pose>1 2</pose></link>"), "needs 6 numbers"),
+    "pose.sdf": (model("<link name='a'>\n<pose>1 2</pose></link>"), "must be 6 numbers"),
     "poses.sdf": (model("\n<link name='a'><pose relative_to='a'/></link>"), "a loop of poses"),
     "gone.sdf": (model("\n<include><uri>model://gone</uri></include>"), "'model://gone'"),
     "self.sdf": (model("\n<include><uri>self.sdf</uri></include>"), "a loop of includes"),
