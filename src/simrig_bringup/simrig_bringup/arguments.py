@@ -1,13 +1,23 @@
-"""The `name:=value` arguments of scenarios."""
+"""The `name:=value` arguments, which are also the keys of a scenario file.
 
-import os
-from collections.abc import Mapping
-from typing import NamedTuple
+Each is a field of a frozen dataclass, which says how its text is read. So a value is typed once,
+and all faults are found before any value is used.
+"""
 
+from collections.abc import Callable, Mapping
+from dataclasses import field, fields
+from typing import Any, NamedTuple, TypeVar, cast
+
+from simrig_core.errors import Faults, Place, unknown_choice
+from simrig_core.values import parse_angle
 from simrig_core.yaml_reader import Value
 
+T = TypeVar("T")
+
+COMMAND_LINE = Place("arguments")
+
 Settings = Mapping[str, Value]
-"""Every argument's value: `settings["rate"].number(above=0)`. An empty one `is_null`."""
+"""The values that were given, by their arguments' names."""
 
 
 class Argument(NamedTuple):
@@ -15,29 +25,86 @@ class Argument(NamedTuple):
 
     name: str
     default: str
+    read: Callable[[Value], Any]
     description: str
     aliases: tuple[str, ...] = ()
+    is_shared: bool = False
+    """Whether a robot that has no value of its own takes the run's."""
 
 
-COMMON = (
-    Argument("world", "", "world file, or the name of a shipped one", aliases=("world_name",)),
-    Argument("gui", "", "open Gazebo's window (default: if there is a display)"),
-    Argument("headless", "", "render with no display (default: if there is none)"),
-    Argument("paused", "false", "start paused"),
-    Argument("use_sim_time", "true", "nodes that need the time take it from /clock"),
-    Argument("debug", "false", "verbose output from Gazebo and the nodes"),
-    Argument("rviz", "false", "start RViz"),
-    Argument("bridge", "simrig", "topic bridge: simrig or stock (ros_gz_bridge)"),
-    Argument("state_publisher", "simrig", "simrig or stock (robot_state_publisher)"),
-    Argument("real_time_factor", "", "speed limit; 0 is none (default: the world's)"),
-    Argument("clock_rate", "200", "most /clock messages a second"),
-    Argument("ready_timeout", "120", "fail if not ready in this many wall-clock seconds; 0: never"),
-    Argument("duration", "", "end cleanly this many wall-clock seconds after `ready`"),
-    Argument("role", "all", "all; sim (Gazebo and the nodes beside it); or nodes (the rest)"),
-    Argument("network", "", "this machine's IP address, to talk to another machine"),
-)
+def argument(default: str, read: Callable[[Value], T], description: str, **more: Any) -> T:
+    """Declare a dataclass's field as an argument. `more` are further fields of Argument."""
+    return cast(T, field(metadata={"argument": Argument("", default, read, description, **more)}))
 
 
-def has_display() -> bool:
-    """Whether windows can be opened."""
-    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+def optional(read: Callable[[Value], T], description: str, **more: Any) -> T | None:
+    """Declare an argument that is None unless it is given."""
+    return argument("", read, description, **more)
+
+
+def arguments_of(*classes: Any) -> tuple[Argument, ...]:
+    """Return the arguments that dataclasses declare."""
+    found = (each for declaring in classes for each in fields(declaring))
+    return tuple({f.name: f.metadata["argument"]._replace(name=f.name) for f in found}.values())
+
+
+def read_arguments(declaring: type[T], given: Settings) -> T:
+    """Return a dataclass of arguments, filled in. Raises one InputError with every fault."""
+    values, faults = {}, Faults()
+    for each in arguments_of(declaring):
+        value = given.get(each.name)
+        if value is None or value.is_null:
+            value = Value(each.default, COMMAND_LINE, each.name)
+        with faults.gather():
+            values[each.name] = None if value.is_null else each.read(value)
+    faults.raise_any()
+    return declaring(**values)
+
+
+def by_main_name(
+    given: Settings, arguments: tuple[Argument, ...], what: str, faults: Faults
+) -> dict[str, Value]:
+    """Return the values, with no alias for a name. `what` is the word for one in a message."""
+    main_names = {name: each.name for each in arguments for name in (each.name, *each.aliases)}
+    result: dict[str, Value] = {}
+    for name, value in given.items():
+        if name not in main_names:
+            faults.add(unknown_choice(what, name, main_names, value.place))
+        elif other := result.get(main_names[name]):
+            faults.add(value.error(f"{name} and {other.name} are the same {what}; give one"))
+        else:
+            result[main_names[name]] = value
+    return result
+
+
+def as_given(value: Value) -> Value:
+    """Leave a single value unread, for a reader that needs more than the value."""
+    value.text()
+    return value
+
+
+def positive(value: Value) -> float:
+    """Read a number above zero."""
+    return value.number(above=0)
+
+
+def not_negative(value: Value) -> float:
+    """Read a number of zero or more."""
+    return value.number(at_least=0)
+
+
+def angle(value: Value) -> float:
+    """Read radians, from `0.5` or `30deg`."""
+    return parse_angle(value.text(), value.name, value.place)
+
+
+def one_of(*valid: str) -> Callable[[Value], str]:
+    """Return a reader of one of these words."""
+    return lambda value: value.choice(valid)
+
+
+def words(value: Value) -> tuple[str, ...]:
+    """Read a list, or one text with commas between its items."""
+    if isinstance(value.content, list):
+        return tuple(item.text() for item in value.content)
+    return tuple(filter(None, (word.strip(" '\"") for word in value.text().strip("[] ").split(","))))

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from lxml import etree
 
-from simrig_bringup.grounding import stand_on_ground
 from simrig_bringup.installed import shipped
 from simrig_bringup.own_file import OwnFile, load_own_file, parse_xacro_args
-from simrig_bringup.plan import in_namespace
-from simrig_bringup.world import World, stock_system
+from simrig_core.names import in_namespace
+from simrig_description.grounding import lifted
+from simrig_description.systems import stock_system
+from simrig_bringup.world import World
 from simrig_core.errors import InputError, Place
 from simrig_core.output_folder import Signs, write_output
 from simrig_core.xml_reader import Element, add_element, xml_text
@@ -19,6 +20,7 @@ from simrig_core.yaml_reader import Value
 from simrig_description import Camera, Robot
 from simrig_description.bridge_config import BridgeEntry, bridge_config_text
 from simrig_description.model.wiring import entry_to_ros
+from simrig_description.worlds import load_world
 from simrig_description.reading.documents import SDF_VERSION
 from simrig_description.scenery import Scenery
 
@@ -56,16 +58,16 @@ def main(argv: list[str]) -> int:
 
 def _files(loaded: OwnFile) -> dict[str, str]:
     robots = loaded.robots
-    world = (
-        World.loaded(loaded.world) if loaded.world else World.read(shipped("worlds/empty.world"))
-    )
+    source = loaded.world or load_world(shipped("worlds/empty.world"), [shipped("models")])
+    source.report.show()
+    world = World(source.root)
     reports = [*([loaded.world.report] if loaded.world else []), *(r.report for r in robots)]
     files: dict[str, str] = {}
     if not loaded.world:
         root = etree.Element("sdf", version=SDF_VERSION)
         root.append(_model(robots[0]))
         files |= {"model.sdf": xml_text(root), "model.config": _model_config(robots[0])}
-        stand_on_ground(robots[0])
+        robots[0].pose = lifted(robots[0], robots[0].pose)
     entries = [entry_to_ros("/clock", "/clock", "rosgraph_msgs/Clock", "Clock")]
     for robot in robots:
         robot.report.show()
@@ -76,7 +78,7 @@ def _files(loaded: OwnFile) -> dict[str, str]:
             entries.append(entry_to_ros(topic, topic, "sensor_msgs/JointState", "Model"))
         if robot.geodetic_origin:
             world.require_geodetic_origin(robot.geodetic_origin)
-    parts: list[Robot | Scenery] = [*robots, world.scenery]
+    parts: list[Robot | Scenery] = [*robots, source.scenery]
     for part in parts:
         entries += [*part.bridge, *(e for camera in part.cameras for e in _camera_entries(camera))]
         for system in part.systems:

@@ -7,12 +7,12 @@ import socket
 from simrig_core.yaml_reader import Value
 
 
-def environment(network: Value, role: str) -> dict[str, str]:
+def environment(network: str | None, role: str) -> dict[str, str]:
     """Return the variables that keep DDS and gz-transport on loopback, or take them off it."""
-    if network.is_null:
+    if network is None:
         variables = {"GZ_IP": "127.0.0.1", "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
     else:
-        variables = {"GZ_IP": _own_address(network), "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
+        variables = {"GZ_IP": network, "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
 
     # Gazebo's default partition is host:user. Two machines would not share it, and two runs in
     # different ROS domains would.
@@ -22,7 +22,8 @@ def environment(network: Value, role: str) -> dict[str, str]:
     return variables
 
 
-def _own_address(network: Value) -> str:
+def own_address(network: Value) -> str:
+    """Read an IPv4 address that this machine has."""
     try:
         address = str(ipaddress.IPv4Address(network.text()))
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:

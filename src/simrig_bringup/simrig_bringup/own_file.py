@@ -1,17 +1,17 @@
 """A user's model or world file, as `simrig up` and `simrig import` both take it."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from simrig_bringup.installed import shipped
-from simrig_core.errors import unknown_choice
+from simrig_core.errors import InputError, Place, unknown_choice
 from simrig_core.names import ros_name
 from simrig_core.yaml_reader import Value
 from simrig_description import Robot
 from simrig_description.elements import unused_name
-from simrig_description.reading.documents import Loading, read_document
+from simrig_description.reading.documents import Document, Loading, read_document
 from simrig_description.reading.uris import Resolver
 from simrig_description.robot import robot_of
 from simrig_description.worlds import LoadedWorld, Resident, world_of
@@ -24,39 +24,61 @@ class OwnFile(NamedTuple):
     world: LoadedWorld | None
 
 
+def new_loading() -> Loading:
+    """Return what reads one file, and finds the shipped models for it."""
+    return Loading(Resolver([shipped("models")]))
+
+
 def load_own_file(
-    path: Path, xacro_args: Mapping[str, str], namespace: str = "", names: Sequence[str] = ()
+    path: Path,
+    xacro_args: Mapping[str, str],
+    namespace: str = "",
+    picks: Sequence[str] | None = None,
+    name: str = "",
 ) -> OwnFile:
-    """Read the file. `names` pick a world's robots; several each get a namespace."""
-    loading = Loading(Resolver([shipped("models")]))
+    """Read the file. `name` renames a model. Several robots of a world each get a namespace."""
+    loading = new_loading()
     document = read_document(path, loading, xacro_args)
     if document.element.tag != "world":
-        robot = robot_of(document, loading, namespace=namespace)
-        robot.check()
+        robot = robot_of(document, loading, name, namespace)
+        if not path.is_relative_to(shipped("models")):
+            robot.check()
         return OwnFile([robot], None)
-    models = []
-
-    def is_wanted(resident: Resident) -> bool:
-        models.append(resident.name)
-        return resident.name in names if names else resident.is_robot
-
-    world = world_of(document, loading, is_wanted)
-    for name in names:
-        if name not in models:
-            raise unknown_choice("model in this world", name, models)
+    world = pick_robots(document, loading, picks)
     robots: list[Robot] = []
-    while world.residents:
-        resident = world.residents.pop(0)
+    for resident in world.residents:
         own = f"{namespace}/{ros_name(resident.name)}".strip("/")
         own = unused_name(own, [robot.namespace for robot in robots])
-        robots.append(resident.robot(own if robots or world.residents else namespace))
+        robots.append(resident.robot(own if len(world.residents) > 1 else namespace))
         robots[-1].check()
     world.check()
     return OwnFile(robots, world)
 
 
+def pick_robots(
+    document: Document,
+    loading: Loading,
+    picks: Sequence[str] | None,
+    is_robot: Callable[[Resident], bool] = lambda resident: resident.is_robot,
+) -> LoadedWorld:
+    """Convert a world, and take out the models that `picks` name, or else all its robots."""
+    models = ["none"]
+
+    def is_wanted(resident: Resident) -> bool:
+        models.append(resident.name)
+        return resident.name in picks if picks else is_robot(resident)
+
+    world = world_of(document, loading, is_wanted)
+    for name in picks or ():
+        if name not in models:
+            raise unknown_choice("model in this world", name, models, Place(document.path))
+    return world
+
+
 def parse_xacro_args(value: Value) -> dict[str, str]:
-    """Return the pairs of a text such as `arm:=long label:='my robot'`."""
+    """Return the pairs of a mapping, or of a text such as `arm:=long label:='my robot'`."""
+    if isinstance(value.content, dict):
+        return {name: each.text() for name, each in value.content.items()}
     try:
         words = shlex.split("" if value.is_null else value.text())
     except ValueError as error:

@@ -1,86 +1,152 @@
-"""Scenario files: a kind of run, and defaults for its arguments."""
+"""A scenario file of any version, and the way from it and its arguments to a plan."""
 
-import importlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from simrig_bringup import common
-from simrig_bringup.arguments import Argument, Settings
+from simrig_bringup.arguments import COMMAND_LINE, Argument, Settings, arguments_of, by_main_name
 from simrig_bringup.installed import find_file
+from simrig_bringup.kinds import MODULES, kind_named
+from simrig_bringup.options import COMMON, CameraOptions
+from simrig_bringup.parts import Entry
+from simrig_bringup.phases import version_1
+from simrig_bringup.phases.assemble import assemble
+from simrig_bringup.phases.describe import describe
+from simrig_bringup.phases.launch import launch
+from simrig_bringup.phases.read import Cast, read, read_name
 from simrig_bringup.plan import Plan
-from simrig_bringup.scenarios import KINDS
-from simrig_core.errors import Faults, Place, unknown_choice
+from simrig_core.errors import Faults, InputError
 from simrig_core.files import MEBIBYTE
 from simrig_core.yaml_reader import Value, read_yaml
 
-FORMAT_VERSION = 1
-COMMAND_LINE = Place("arguments")
+MOST_ROBOTS = 64
+
+_KEYS = ("version", "description", "rviz_config", "defaults")
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """A scenario file, read and checked."""
+    """A scenario file, as far as it can be read without its arguments."""
 
     name: str
     description: str
     arguments: tuple[Argument, ...]
-    defaults: Settings
+    presets: Settings
+    """The values that the file gives to arguments."""
     rviz_config: Value
-    planner: Callable[[Plan], None]
+    cast: Cast
+    faults: tuple[InputError, ...] = ()
+    """Those found so far. They are raised together with those that planning finds."""
 
-    def settings(self, given: Mapping[str, str]) -> Settings:
-        """Return every argument's value. An unknown name raises InputError."""
-        typed = {name: Value(text, COMMAND_LINE, name) for name, text in given.items()}
-        return {**self.defaults, **_by_main_name(typed, self.arguments)}
+    @property
+    def defaults(self) -> dict[str, str]:
+        """Each argument's value if none is given, as it would be typed."""
+        presets = {name: _as_typed(value) for name, value in self.presets.items()}
+        return {each.name: each.default for each in self.arguments} | presets
 
     def plan(self, given: Mapping[str, str], run_dir: Path) -> Plan:
-        """Generate the run's files in `run_dir`, and return its plan."""
-        plan = Plan(self.name, self.settings(given), run_dir)
-        self.planner(plan)
-        common.complete(plan, self.rviz_config)
-        return plan
+        """Generate the run's files in `run_dir`, and return its plan.
+
+        Raises one InputError that lists every fault of the files and the arguments.
+        """
+        faults = Faults()
+        faults.errors += self.faults
+        values, cast = self._with_arguments(given, faults)
+        setup = read(cast, values, faults)
+        parts = describe(setup, run_dir, faults)
+        faults.errors.sort(key=_first_line)
+        faults.raise_any()
+        assembly = assemble(setup, parts)
+        remarks = (setup.remarks, *(part.remarks for part in assembly.parts))
+        print(*remarks, sep="", end="", file=sys.stderr, flush=True)
+        return launch(self.name, self.rviz_config, setup, assembly, run_dir)
+
+    def _with_arguments(self, given: Mapping[str, str], faults: Faults) -> tuple[Settings, Cast]:
+        """Return the run's values, and the cast with each `NAME.KEY` given to its robot."""
+        typed = {name: Value(text, COMMAND_LINE, name) for name, text in given.items()}
+        robots = []
+        for entry in self.cast.robots:
+            start = f"{entry.name}."
+            own = {n.removeprefix(start): typed.pop(n) for n in list(typed) if n.startswith(start)}
+            values = by_main_name(own, _keys_of(entry.kind), "key", faults)
+            robots.append(replace(entry, values={**entry.values, **values}))
+        values = by_main_name(typed, self.arguments, "argument", faults)
+        presets = dict(self.presets)
+        if "map" in values and not values["map"].is_null:
+            presets.pop("world", None)
+        return presets | values, self.cast._replace(robots=tuple(robots))
 
 
 def load_scenario(name_or_file: str) -> Scenario:
     """Read a shipped scenario, or a user's scenario file."""
-    wanted = Value(name_or_file, COMMAND_LINE, "scenario")
-    path = find_file(wanted, "config/scenarios", ".yaml")
-    document = read_yaml(path, MEBIBYTE)
-    if (version := document.mapping().get("version")) and version.integer() != FORMAT_VERSION:
-        raise version.error(f"this simrig reads version {FORMAT_VERSION}, not {version.text()}")
-    keys = document.mapping(
-        ("version", "description", "kind", "rviz_config", "defaults"), required=("kind",)
-    )
-    kind: Any = importlib.import_module(f"simrig_bringup.scenarios.{keys['kind'].choice(KINDS)}")
-    # A kind may restate a common argument, to give it another default.
-    arguments = tuple({a.name: a for a in (*common.ARGUMENTS, *kind.ARGUMENTS)}.values())
-    defaults = {a.name: Value(a.default, COMMAND_LINE, a.name) for a in arguments}
-    if "defaults" in keys:
-        defaults |= _by_main_name(keys["defaults"].mapping(), arguments)
-    return Scenario(
-        name=path.stem,
-        description=keys["description"].text() if "description" in keys else "",
-        arguments=arguments,
-        defaults=defaults,
-        rviz_config=keys.get("rviz_config", Value(kind.RVIZ_CONFIG, COMMAND_LINE, "rviz_config")),
-        planner=kind.plan_scenario,
-    )
+    path = find_file(Value(name_or_file, COMMAND_LINE, "scenario"), "config/scenarios", ".yaml")
+    document, faults = read_yaml(path, MEBIBYTE), Faults()
+    keys = document.mapping()
+    version = keys["version"].integer() if "version" in keys else 1 + ("robots" in keys)
+    if version == 1:
+        document.mapping((*_KEYS, "kind"), required=("kind",))
+        kind = keys["kind"].choice(version_1.KINDS)
+        cast, own = Cast(version_1_kind=kind), version_1.arguments(kind)
+        rviz_config = version_1.KINDS[kind].rviz_config
+    elif version == 2:
+        cast, rviz_config = _read_cast(document, faults), "scenario"
+        own = _shared(*(entry.kind for entry in cast.robots))
+    else:
+        raise keys["version"].error(f"this simrig reads versions 1 and 2, not {version}")
+    # A world's own robots take the arguments of their kind in every scenario.
+    arguments = tuple({a.name: a for a in (*COMMON, *_shared("robot"), *own)}.values())
+    presets: dict[str, Value] = {}
+    description = ""
+    with faults.gather():
+        description = keys["description"].text() if "description" in keys else ""
+    with faults.gather():
+        presets = dict(keys["defaults"].mapping()) if "defaults" in keys else {}
+    for name in keys.keys() & {"world", "map"}:
+        if presets.setdefault(name, keys[name]) is not keys[name]:
+            faults.add(keys[name].error(f"{name} is given under defaults too"))
+    presets = by_main_name(presets, arguments, "argument", faults)
+    rviz = keys.get("rviz_config", Value(rviz_config, COMMAND_LINE, "rviz_config"))
+    return Scenario(path.stem, description, arguments, presets, rviz, cast, tuple(faults.errors))
 
 
-def _by_main_name(values: Settings, arguments: tuple[Argument, ...]) -> dict[str, Value]:
-    main_names = {name: a.name for a in arguments for name in (a.name, *a.aliases)}
-    result: dict[str, Value] = {}
-    faults = Faults()
-    for name, value in values.items():
-        if name not in main_names:
-            faults.add(unknown_choice("argument", name, main_names, value.place))
-        elif not isinstance(value.content, str):
-            faults.add(value.error(f"{name} must be a single value, as on the command line"))
-        elif other := result.get(main_names[name]):
-            faults.add(value.error(f"{name} and {other.name} are the same argument; give one"))
-        else:
-            result[main_names[name]] = value
-    faults.raise_any()
-    return result
+def _read_cast(document: Value, faults: Faults) -> Cast:
+    with faults.gather():
+        document.mapping((*_KEYS, "world", "map", "robots", "objects"))
+    lists: dict[str, list[Value]] = {"robots": [], "objects": []}
+    for name in lists.keys() & document.mapping():
+        with faults.gather():
+            lists[name] = document.mapping()[name].items()
+    for item in lists["robots"][MOST_ROBOTS:][:1]:
+        faults.add(item.error(f"a scenario lists at most {MOST_ROBOTS} robots"))
+    robots = []
+    for item in lists["robots"][:MOST_ROBOTS]:
+        with faults.gather():
+            keys, name = dict(item.mapping()), f"_unnamed_{len(robots)}"
+            with faults.gather():
+                name = read_name(item)
+            kind = item.mapping(required=("kind",))["kind"].choice(MODULES)
+            own = {key: value for key, value in keys.items() if key not in ("name", "kind")}
+            values = by_main_name(own, _keys_of(kind), "key", faults)
+            robots.append(Entry(kind, values, name, name, item.place))
+    return Cast(tuple(robots), tuple(lists["objects"]))
+
+
+def _keys_of(kind: str) -> tuple[Argument, ...]:
+    return arguments_of(kind_named(kind).Keys, CameraOptions)
+
+
+def _shared(*kinds: str) -> tuple[Argument, ...]:
+    return tuple(each for kind in kinds for each in _keys_of(kind) if each.is_shared)
+
+
+def _as_typed(value: Value) -> str:
+    if isinstance(value.content, str):
+        return value.content
+    if isinstance(value.content, list):
+        return ",".join(map(_as_typed, value.content))
+    return " ".join(f"{name}:={_as_typed(each)}" for name, each in value.content.items())
+
+
+def _first_line(error: InputError) -> tuple[str, int]:
+    return (str(error.place.path), error.place.line or 0) if error.place else ("", 0)

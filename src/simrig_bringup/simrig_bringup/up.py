@@ -56,8 +56,10 @@ def usage(scenario: Scenario) -> str:
         f"{scenario.name}: {scenario.description}",
     ]
     for argument in scenario.arguments:
-        example = f"{argument.name}:={scenario.defaults[argument.name].content}"
+        example = f"{argument.name}:={scenario.defaults[argument.name]}"
         lines.append(f"  {example:<28} {argument.description}")
+    if names := [entry.name for entry in scenario.cast.robots]:
+        lines.append(f"  {'NAME.KEY:=':<28} a key of one robot: {', '.join(names)}")
     return "\n".join(lines)
 
 

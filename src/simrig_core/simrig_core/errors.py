@@ -60,6 +60,12 @@ def unknown_choice(
     return InputError(f"unknown {kind} {value!r:.100}{hint}; valid: {listed}", place)
 
 
+class _SeveralFaultsError(InputError):
+    def __init__(self, errors: list[InputError]) -> None:
+        super().__init__("\n".join(dict.fromkeys(map(str, errors))))
+        self.errors = list(errors)
+
+
 class Faults:
     """Gathers input errors, so that a person sees all of a file's faults at once."""
 
@@ -72,16 +78,21 @@ class Faults:
         self.errors.append(error)
 
     @contextmanager
-    def gather(self) -> Iterator[None]:
-        """Record an InputError that the block raises, and go on after the block."""
+    def gather(self, place: Place | None = None) -> Iterator[None]:
+        """Record an InputError that the block raises, and go on after the block.
+
+        `place` is a line to blame for a fault that names no line of its own.
+        """
         try:
             yield
-        except InputError as error:
-            self.add(error)
+        except InputError as raised:
+            for error in raised.errors if isinstance(raised, _SeveralFaultsError) else [raised]:
+                is_vague = place and place.line and not (error.place and error.place.line)
+                self.add(InputError(str(error), place) if is_vague else error)
 
     def raise_any(self) -> None:
         """Raise one InputError that lists every fault, a line each, if there is any."""
         if len(self.errors) == 1:
             raise self.errors[0]
         if self.errors:
-            raise InputError("\n".join(dict.fromkeys(map(str, self.errors))))
+            raise _SeveralFaultsError(self.errors)

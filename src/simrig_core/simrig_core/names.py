@@ -23,3 +23,8 @@ def ros_name(name: str) -> str:
     """Return the name as one part of a topic: what ROS forbids, such as a space, becomes `_`."""
     token = re.sub(r"[^A-Za-z0-9]+", "_", name)
     return token if re.match(r"[A-Za-z_]", token) else f"_{token}"
+
+
+def in_namespace(namespace: str, name: str) -> str:
+    """Return a relative topic's or service's full name."""
+    return "/" + f"{namespace}/{name}".strip("/")

@@ -26,13 +26,17 @@ class Report:
     def __init__(self) -> None:
         self._remarks: dict[Remark, None] = {}
 
+    def add(self, is_warning: bool, where: Place, text: str) -> None:
+        """Make a remark."""
+        self._remarks[Remark(is_warning, where, text)] = None
+
     def warn(self, element: Element, text: str) -> None:
         """Say that something is missing, replaced or left out."""
-        self._remarks[Remark(True, place(element), text)] = None
+        self.add(True, place(element), text)
 
     def note(self, element: Element, text: str) -> None:
         """Say that something was converted, or kept, and works as before."""
-        self._remarks[Remark(False, place(element), text)] = None
+        self.add(False, place(element), text)
 
     def converted(self, plugin: Element, outcome: str, unused: Sequence[str] = ()) -> None:
         """Say what has become of a Classic plugin, and which of its settings have no effect."""

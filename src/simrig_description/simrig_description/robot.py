@@ -23,7 +23,7 @@ from simrig_description.model.flattening import convert
 from simrig_description.model.gazebo_check import check_with_gazebo
 from simrig_description.model.inertia import mend_inertias
 from simrig_description.model.names import name_apart
-from simrig_description.model.shapes import link_corners
+from simrig_description.model.shapes import lowest_point
 from simrig_description.model.tree import make_tree
 from simrig_description.model.urdf_writer import write_urdf
 from simrig_description.model.wiring import Wiring
@@ -47,6 +47,7 @@ class Robot:
         joints: Every edge of its tree, parents first, with those of frames that are no links.
         movable_joints: Those of them that have a position.
         driven_joints: The names of the joints that its own Gazebo plugins move.
+        drives: Those of its plugins that take a Twist.
         cameras: Its image streams.
         bridge: The topics of its other sensors, and of its drive.
         systems: The stock systems, such as `Imu`, that it needs in the world.
@@ -71,6 +72,7 @@ class Robot:
         self.joints = (*tree.joints, *wiring.frames.values())
         self.movable_joints = tuple(joint for joint in self.joints if joint.is_movable)
         self.driven_joints = tuple(dict.fromkeys(wiring.driven_joints))
+        self.drives = tuple(wiring.drives)
         self.cameras, self.bridge = tuple(wiring.cameras), tuple(wiring.bridge)
         self.systems, self.geodetic_origin = tuple(wiring.systems), wiring.geodetic_origin
         self.report = report
@@ -99,13 +101,7 @@ class Robot:
 
     def lowest_point(self) -> float:
         """Return the height of the lowest corner of its shapes above the model's own origin."""
-        turned = Transform(rotation=self.pose.rotation)
-        heights = (
-            (turned @ pose_of(link)).apply(corner)[2]
-            for link in self._model.iterfind("link")
-            for corner in link_corners(link)
-        )
-        return min(heights, default=0.0)
+        return lowest_point(self._model, self.pose.rotation)
 
 
 def wire(wiring: Wiring) -> Wiring:

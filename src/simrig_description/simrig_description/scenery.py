@@ -1,5 +1,6 @@
 """The sensors and plugins of a world's models that are not run as robots."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from lxml import etree
@@ -26,6 +27,10 @@ class Scenery:
     frames: dict[str, Transform] = field(default_factory=dict)
     """The pose in the world of each sensor frame of a static model."""
     _topics: set[str] = field(default_factory=set)
+
+    def copy(self) -> "Scenery":
+        """Return one that can be added to, and leave this as it is."""
+        return deepcopy(self)
 
     def add(self, model: Element, report: Report) -> None:
         """Convert a flat model, which is posed in the world's frame."""

@@ -17,6 +17,7 @@ from simrig_description.elements import (
     attribute,
     by_name,
     error_at,
+    place,
     pose_of,
     remove,
     remove_all,
@@ -67,8 +68,13 @@ class Resident:
         return self.is_puppet or (bool(has_parts) and not switch_in(self._model, "static"))
 
     def robot(self, namespace: str = "") -> Robot:
-        """Return it as a robot. Call this once."""
-        return Robot(self._model, Report(), namespace)
+        """Return it as a robot."""
+        return Robot(deepcopy(self._model), Report(), namespace)
+
+    @property
+    def place(self) -> Place:
+        """Where its model was read."""
+        return place(self._model)
 
 
 @dataclass(frozen=True)
@@ -91,10 +97,14 @@ class LoadedWorld:
         check_with_gazebo(world, self.report)
 
 
-def load_world(path: Path, search_paths: Sequence[Path] = ()) -> LoadedWorld:
-    """Read a world file, and take out the robots that Classic held at their poses."""
+def load_world(
+    path: Path,
+    search_paths: Sequence[Path] = (),
+    is_wanted: Callable[[Resident], bool] = lambda each: each.is_puppet,
+) -> LoadedWorld:
+    """Read a world file, and take out its robots: by default, those that Classic held."""
     loading = Loading(Resolver(search_paths))
-    return world_of(read_document(path, loading), loading, lambda each: each.is_puppet)
+    return world_of(read_document(path, loading), loading, is_wanted)
 
 
 def world_of(

@@ -18,6 +18,7 @@ from simrig_puppet.commands import (
     Point,
     tracked_position,
 )
+from simrig_puppet.names import Names
 from simrig_puppet.outputs import Outputs
 from simrig_ros import qos
 from simrig_ros.conversions import to_seconds
@@ -35,7 +36,8 @@ class PuppetNode(Node):
         model = parameter(self, "model", "roboy", "the model's name in Gazebo")
         self._hip_id = parameter(self, "hip_id", 4, "the tracker that places the model")
         self._warnings = Warnings(self, WARNING_KINDS)
-        self._outputs = Outputs(self, model)
+        self._names = Names(self)
+        self._outputs = Outputs(self, model, self._names)
         self._time = 0.0
         self._system = NodeEnd(system_name(KIND, model), self._on_report)
 
@@ -54,17 +56,21 @@ class PuppetNode(Node):
                 self._open_inputs()
 
     def _open_inputs(self) -> None:
-        joints, place = self._commands.joints, self._commands.place
-        middleware = "roboy/middleware"
-        self._take(
-            JointCommand, f"{middleware}/JointCommand", lambda m: joints(m.link_name, m.angle)
-        )
-        self._take(JointState, "joint_commands", lambda m: joints(m.name, m.position))
-        self._take(JointTrajectory, "joint_trajectory", self._trajectory)
-        self._take(Position, f"{middleware}/Position", lambda m: place((m.x, m.y, m.z)))
-        self._take(DarkRoomSensor, f"{middleware}/DarkRoom/sensor_location", self._tracked)
-        self._take(ExternalForce, "roboy/external_force", self._push)
-        self.create_service(SetBool, "roboy/hold", self._hold)
+        joints, place, names = self._commands.joints, self._commands.place, self._names
+        inputs: list[tuple[Any, list[str], Callable[[Any], Message | None]]] = [
+            (JointCommand, names("middleware/JointCommand"), lambda m: joints(m.link_name, m.angle)),
+            (JointState, ["joint_commands"], lambda m: joints(m.name, m.position)),
+            (JointTrajectory, ["joint_trajectory"], self._trajectory),
+            (Position, names("middleware/Position", "position"), lambda m: place((m.x, m.y, m.z))),
+            (DarkRoomSensor, names("middleware/DarkRoom/sensor_location"), self._tracked),
+            (ExternalForce, names("external_force", "external_force"), self._push),
+        ]
+        for kind, topics, translate in inputs:
+            for topic in topics:
+                self._take(kind, topic, translate)
+        # `ready` waits for the first of these, so it is made last.
+        for service in reversed(names("hold", "hold")):
+            self.create_service(SetBool, service, self._hold)
 
     def _take(self, kind: Any, topic: str, translate: Callable[[Any], Message | None]) -> None:
         def pass_on(message: Any) -> None:

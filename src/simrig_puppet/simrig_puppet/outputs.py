@@ -12,6 +12,7 @@ from tf2_msgs.msg import TFMessage
 from simrig_core.names import ros_name
 from simrig_core.transforms import Transform
 from simrig_puppet.body import Body, State
+from simrig_puppet.names import Names
 from simrig_ros import qos
 from simrig_ros.conversions import to_stamp, to_tf
 from simrig_ros.node import parameter
@@ -22,21 +23,21 @@ _POSE_FIELDS = ("x", "y", "z", "qx", "qy", "qz", "qw")
 class Outputs:
     """Joint states, link poses, the root link's place in TF, and whether the base is held."""
 
-    def __init__(self, node: Node, model: str) -> None:
+    def __init__(self, node: Node, model: str, names: Names) -> None:
         self._root_frame = parameter(node, "root_frame", "", "TF frame of the root link, if free")
         topics = {
-            f"roboy/simulation/{ros_name(f'{model}_pose')}": Pose,
+            **dict.fromkeys(names(f"simulation/{ros_name(f'{model}_pose')}", "link_poses"), Pose),
             parameter(node, "pose_topic", "", "a further topic for the poses"): Pose,
             parameter(node, "simulation_pose_topic", "", "one of the other type"): SimulationPose,
         }
+        kinds = {node.resolve_topic_name(topic, only_expand=True): kind for topic, kind in topics.items() if topic}
         self._poses = [
             (node.create_publisher(kind, topic, qos.STREAM), kind())
-            for topic, kind in topics.items()
-            if topic
+            for topic, kind in kinds.items()
         ]
         self._joint_states = node.create_publisher(JointState, "joint_states", qos.STREAM)
         self._tf = node.create_publisher(TFMessage, "/tf", qos.STREAM)
-        self._held = node.create_publisher(Bool, "roboy/held", qos.LATCHED)
+        self._held = [node.create_publisher(Bool, t, qos.LATCHED) for t in names("held", "held")]
         self._joint_state = JointState()
         self._was_held: bool | None = None
 
@@ -52,8 +53,9 @@ class Outputs:
         joints.header.stamp = stamp = to_stamp(state.time)
         joints.position, joints.velocity = array("d", state.positions), array("d", state.velocities)
         self._joint_states.publish(joints)
-        columns = [array("f", column) for column in zip(*state.link_poses, strict=True)]
-        for publisher, message in self._poses:
+        heard = [each for each in self._poses if each[0].get_subscription_count()]
+        columns = [array("f", c) for c in zip(*state.link_poses, strict=True)] if heard else []
+        for publisher, message in heard:
             for field, column in zip(_POSE_FIELDS, columns, strict=True):
                 setattr(message, field, column)
             publisher.publish(message)
@@ -63,4 +65,5 @@ class Outputs:
             self._tf.publish(TFMessage(transforms=[edge]))
         if state.is_held != self._was_held:
             self._was_held = state.is_held
-            self._held.publish(Bool(data=state.is_held))
+            for publisher in self._held:
+                publisher.publish(Bool(data=state.is_held))

@@ -35,7 +35,7 @@ class _Crossing(NamedTuple):
 def standing_height(world: Element, x: float, y: float, body: Body) -> float:
     """Return the z of the soles: on the floor nearest to z = 0 that has room above it, or else 0.
 
-    The world's models must be flat, with absolute paths, as `load_world` leaves them.
+    The world's models must be flat, with absolute paths, as `world_of` leaves them.
     """
     crossings = [_Crossing(math.inf, -1)]
     for model in world.iterfind("model"):

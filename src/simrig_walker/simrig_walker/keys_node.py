@@ -17,11 +17,12 @@ from rclpy.utilities import remove_ros_args
 
 from simrig_core.command import run_command
 from simrig_core.errors import InputError
+from simrig_core.names import is_topic_name
 from simrig_core.values import parse_number
 from simrig_ros import qos
 from simrig_ros.node import run_node
 from simrig_walker.keys import HeldKeys, split_keys
-from simrig_walker.names import COMMAND_TOPIC
+from simrig_walker.names import MODEL, command_topic
 
 PERIOD = 0.02
 HELP = "Hold the arrow keys, or w a s d, to walk and turn. Space stops, q quits."
@@ -30,15 +31,16 @@ HELP = "Hold the arrow keys, or w a s d, to walk and turn. Space stops, q quits.
 class KeysNode(Node):
     """Publishes while a key is held and once more to stop, so other drivers can take turns."""
 
-    def __init__(self, speed: float, turn_rate: float) -> None:
+    def __init__(self, topic: str, speed: float, turn_rate: float) -> None:
         """Read standard input, which must deliver keys without waiting for a line's end."""
         super().__init__("walker_keys")
         self._speed, self._turn_rate = speed, turn_rate
+        self._waiting = f"Waiting for a walker on {topic}; --robot names another (q quits)."
         self._keys = HeldKeys()
         self._unfinished = b""
         self._was_moving = False
         self._is_heard: bool | None = None
-        self._publisher = self.create_publisher(Twist, COMMAND_TOPIC, qos.STREAM)
+        self._publisher = self.create_publisher(Twist, topic, qos.STREAM)
         self.create_timer(PERIOD, self._tick)
 
     def _tick(self) -> None:
@@ -57,7 +59,7 @@ class KeysNode(Node):
 
         is_heard = self._publisher.get_subscription_count() > 0
         if is_heard != self._is_heard:
-            print(HELP if is_heard else "Waiting for a walker (q quits).", flush=True)
+            print(HELP if is_heard else self._waiting, flush=True)
             self._is_heard = is_heard
 
     def _read_keys(self) -> list[str]:
@@ -69,9 +71,9 @@ class KeysNode(Node):
 
 
 @contextmanager
-def _unbuffered_terminal() -> Iterator[None]:
+def _unbuffered_terminal(topic: str) -> Iterator[None]:
     if not sys.stdin.isatty():
-        raise InputError(f"the keys need a terminal; from a script, publish to {COMMAND_TOPIC}")
+        raise InputError(f"the keys need a terminal; from a script, publish to {topic}")
     settings = termios.tcgetattr(sys.stdin)
     tty.setcbreak(sys.stdin)
     try:
@@ -85,11 +87,14 @@ def _run(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="simrig keys", description=f"{__doc__} {HELP}")
     parser.add_argument("--speed", default="1", help="in m/s (default: 1)")
     parser.add_argument("--turn-rate", default="1", help="in rad/s (default: 1)")
+    parser.add_argument("--robot", default=MODEL, help=f"the walker's name (default: {MODEL})")
     options = parser.parse_args(remove_ros_args(argv))
     speed = parse_number(options.speed, "--speed")
     turn_rate = parse_number(options.turn_rate, "--turn-rate")
-    with _unbuffered_terminal():
-        return run_node(lambda: KeysNode(speed, turn_rate))
+    if not is_topic_name(topic := command_topic(options.robot.strip("/"))):
+        raise InputError(f"--robot must be a robot's name, not {options.robot!r}")
+    with _unbuffered_terminal(topic):
+        return run_node(lambda: KeysNode(topic, speed, turn_rate))
 
 
 def main(argv: list[str] | None = None) -> int:

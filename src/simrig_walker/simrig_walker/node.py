@@ -13,7 +13,7 @@ from simrig_core.transforms import Transform
 from simrig_ros import qos
 from simrig_ros.conversions import to_pose, to_stamp, to_tf
 from simrig_ros.diagnostics import Warnings
-from simrig_ros.node import run_node
+from simrig_ros.node import parameter, run_node
 from simrig_systems.channel import Message, NodeEnd
 from simrig_systems.run_folder import system_name
 from simrig_walker import names
@@ -26,16 +26,20 @@ class WalkerNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("walker", **options)
         self._warnings = Warnings(self, ("not_finite", "clamped"))
-        self._odometry = Odometry(child_frame_id=names.TORSO)
+        model = parameter(self, "model", names.MODEL, "its name in Gazebo, and in its topics")
+        prefix = parameter(self, "frame_prefix", "", "goes before its frames' names")
+        self._frame = prefix + names.TORSO
+        self._odometry = Odometry(child_frame_id=self._frame)
         self._odometry.header.frame_id = "world"
         self._joints = JointState(name=[names.HINGE])
-        self._odometry_publisher = self.create_publisher(Odometry, names.ODOMETRY_TOPIC, qos.STREAM)
-        self._joint_publisher = self.create_publisher(
-            JointState, names.JOINT_STATES_TOPIC, qos.STREAM
+        self._odometry_publisher = self.create_publisher(
+            Odometry, names.odometry_topic(model), qos.STREAM
         )
+        self._joint_publisher = self.create_publisher(JointState, "joint_states", qos.STREAM)
         self._tf_publisher = self.create_publisher(TFMessage, "/tf", qos.STREAM)
-        self._system = NodeEnd(system_name(names.SYSTEM_KIND, names.MODEL), self._on_state)
-        self.create_subscription(Twist, names.COMMAND_TOPIC, self._on_command, qos.ANY_PUBLISHER)
+        self._system = NodeEnd(system_name(names.SYSTEM_KIND, model), self._on_state)
+        commands = names.command_topic(model)
+        self.create_subscription(Twist, commands, self._on_command, qos.ANY_PUBLISHER)
 
     def _on_command(self, twist: Twist) -> None:
         if not all(
@@ -64,7 +68,7 @@ class WalkerNode(Node):
         self._joints.position, self._joints.velocity = [hinge_angle], [hinge_rate]
         self._odometry_publisher.publish(self._odometry)
         self._joint_publisher.publish(self._joints)
-        self._tf_publisher.publish(TFMessage(transforms=[to_tf("world", names.TORSO, pose, stamp)]))
+        self._tf_publisher.publish(TFMessage(transforms=[to_tf("world", self._frame, pose, stamp)]))
 
 
 def main() -> int:

@@ -84,6 +84,11 @@ def _convert_script(material: Element, loading: Loading) -> None:
         set_text(visual, "transparency", 0.5)
 
 
+def named_colors() -> dict[str, Color]:
+    """Return Classic's colours as red, green and blue from 0 to 1, by names in lower case."""
+    return {name.lower(): color for name, color in _CLASSIC_COLORS.items()} | {"gray": _GREY}
+
+
 def _classic_color(name: str) -> Color | None:
     plain = re.sub(r"(Glow|Transparent)(Overlay|Outline)?$", "", name.removeprefix("Gazebo/"))
     return _CLASSIC_COLORS.get(plain.replace("Gray", "Grey"))

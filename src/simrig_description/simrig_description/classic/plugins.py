@@ -14,7 +14,7 @@ from simrig_description.elements import (
     set_text,
     text_in,
 )
-from simrig_description.model.wiring import Wiring
+from simrig_description.model.wiring import Drive, Wiring
 from simrig_description.report import Report
 
 # A part of a Classic library's name, in lower case and without `_`, and what does its work now.
@@ -145,6 +145,9 @@ def _bridge_drive(plugin: Element, wiring: Wiring) -> str:
     twist = ("geometry_msgs/msg/Twist", "gz.msgs.Twist")
     wiring.bridge.append(BridgeEntry(command, command, *twist, Direction.ROS_TO_GZ))
     wiring.to_ros(odometry, odometry, "nav_msgs/Odometry", "Odometry")
+    frames = (text_in(plugin, "frame_id"), text_in(plugin, "child_frame_id"))
+    moves_sideways = plugin.get("name", "").endswith("MecanumDrive")
+    wiring.drives.append(Drive(command, odometry, *frames, moves_sideways))
     return command
 
 

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from simrig_core.transforms import Vector
+from simrig_core.transforms import Quaternion, Transform, Vector
 from simrig_core.xml_reader import Element
 from simrig_description.elements import number_in, pose_of, text_in, vector
 
@@ -20,7 +20,7 @@ def shape_bounds(shape: Element) -> Bounds | None:
     radius, length = number_in(shape, "radius", 1.0), number_in(shape, "length", 1.0)
     match shape.tag:
         case "mesh":
-            if not (bounds := _mesh_bounds(Path(text_in(shape, "uri")))):
+            if not (bounds := _mesh_bounds(Path(text_in(shape, "uri").removeprefix("file://")))):
                 return None
             scale = vector(text_in(shape, "scale", "1 1 1"), shape)
             return bounds_of([(c[0] * scale[0], c[1] * scale[1], c[2] * scale[2]) for c in bounds])
@@ -48,6 +48,17 @@ def bounds_of(points: list[Vector]) -> Bounds:
 def link_corners(link: Element) -> list[Vector]:
     """Return the corners of boxes round a link's collisions, or its visuals, in its frame."""
     return list(_corners(link, "collision")) or list(_corners(link, "visual"))
+
+
+def lowest_point(model: Element, rotation: Quaternion) -> float:
+    """Return the height of the lowest corner of a flat model above its origin, when so turned."""
+    turned = Transform(rotation=rotation)
+    heights = (
+        (turned @ pose_of(link)).apply(corner)[2]
+        for link in model.iterfind("link")
+        for corner in link_corners(link)
+    )
+    return min(heights, default=0.0)
 
 
 def _corners(link: Element, tag: str) -> Iterator[Vector]:

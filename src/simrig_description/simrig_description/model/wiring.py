@@ -27,6 +27,17 @@ class Camera:
     """Metres to the right of a stereo pair's first camera."""
 
 
+@dataclass(frozen=True)
+class Drive:
+    """A plugin of the model's own that takes a Twist. Topics and frames are as for a Camera."""
+
+    command_topic: str
+    odometry_topic: str
+    odometry_frame: str
+    base_frame: str
+    moves_sideways: bool
+
+
 @dataclass
 class Wiring:
     """Gathered while one flat model's sensors and plugins are converted."""
@@ -40,6 +51,7 @@ class Wiring:
     """The world's stock systems that the model needs, in order."""
     frames: dict[str, Joint] = field(default_factory=dict)
     """TF frames that are no links, each with the joint that welds it to one."""
+    drives: list[Drive] = field(default_factory=list)
     driven_joints: list[str] = field(default_factory=list)
     """Joints that a controller of the model's own moves."""
     geodetic_origin: Vector | None = None

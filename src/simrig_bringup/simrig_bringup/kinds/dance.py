@@ -1,37 +1,26 @@
-"""A dance for a puppet."""
+"""The dance of a robot of the kind `robot`."""
 
 import contextlib
-from collections.abc import Iterable
 from pathlib import Path
 
-from simrig_bringup.arguments import Argument
 from simrig_bringup.installed import find_file, shipped
-from simrig_bringup.plan import Plan, in_namespace
+from simrig_bringup.nodes import Node
+from simrig_bringup.parts import Part, Tools, Wait
 from simrig_core.errors import InputError
+from simrig_core.names import in_namespace
+from simrig_core.yaml_reader import Value
 from simrig_dance.dance_file import read_dance
 from simrig_dance.fit import check_joints, check_limits
 from simrig_description.model.kinematics import Joint
-
-ARGUMENTS = (
-    Argument("dance", "false", "a shipped dance, a dance file, true (the one that fits) or false"),
-)
+from simrig_description.robot import Robot
 
 _FOLDER = "config/dances"
 
 
-def add_dance(
-    plan: Plan,
-    joints: Iterable[Joint],
-    *,
-    command_topic: str = "/roboy/middleware/JointCommand",
-    namespace: str = "",
-) -> None:
-    """Play the dance that `dance` names on a robot whose commandable joints these are.
-
-    With `dance:=false`, a shipped dance that fits the robot waits for `/dance/start`.
-    """
-    joints, wanted = list(joints), plan.settings["dance"]
-    word = "false" if wanted.is_null else wanted.text().lower()
+def dancer(wanted: Value, robot: Robot) -> tuple[Part, Tools]:
+    """Return the node that plays a dance. With `false`, a shipped one that fits waits to start."""
+    joints = [joint for joint in robot.movable_joints if not joint.mimic]
+    word, namespace = wanted.text().lower(), robot.namespace
     if word in ("true", "false"):
         path = _shipped_dance_for(joints)
         if path is None and word == "true":
@@ -44,16 +33,17 @@ def add_dance(
         if path.parent != shipped(_FOLDER):
             check_limits(dance, joints)
     if path is None:
-        return
-    parameters = {"file": path, "command_topic": command_topic, "autostart": word != "false"}
-    plan.add_node("simrig_dance", "dance", parameters, namespace=namespace)
+        return Part(), Tools()
+    topic = in_namespace(namespace, "roboy/middleware/JointCommand")
+    parameters = {"file": path, "command_topic": topic, "autostart": word != "false"}
     names = {
         "start_service": in_namespace(namespace, "dance/start"),
         "stop_service": in_namespace(namespace, "dance/stop"),
         "running_topic": in_namespace(namespace, "dance/running"),
     }
-    plan.wait_for("service", names["start_service"])
-    plan.viewer.setdefault("dance", names)
+    node = Node("simrig_dance", "dance", parameters, namespace=namespace, side="sim")
+    wait = Wait("service", names["start_service"], "sim")
+    return Part(nodes=(node,), waits=(wait,)), Tools(dance=names)
 
 
 def _shipped_dance_for(joints: list[Joint]) -> Path | None:

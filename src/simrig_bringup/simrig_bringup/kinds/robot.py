@@ -1,0 +1,198 @@
+"""The kind `robot`, or `puppet`: any description, held at its commanded pose."""
+
+import copy
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from simrig_bringup.arguments import argument, as_given, optional, positive, words
+from simrig_bringup.installed import shipped, user_path
+from simrig_bringup.kinds.dance import dancer
+from simrig_bringup.nodes import Node
+from simrig_bringup.own_file import load_own_file, parse_xacro_args
+from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
+from simrig_core.errors import unknown_choice
+from simrig_core.names import in_namespace, is_topic_name
+from simrig_core.transforms import Transform
+from simrig_core.yaml_reader import Value
+from simrig_description.grounding import lifted, mask_fixed_base
+from simrig_description.model.kinematics import Joint
+from simrig_description.poses import Placing, read_placing
+from simrig_description.robot import Robot
+from simrig_puppet.body import KIND
+from simrig_puppet.model import held_model
+
+DRIVE_SPEED = 0.5
+"""m/s, that the viewer's Drive tool asks of a robot's own drive."""
+
+
+def _topic(value: Value) -> str:
+    if not is_topic_name(value.text()):
+        raise value.error(f"{value.name} must be a ROS topic's name, not {value.text()!r}")
+    return value.text()
+
+
+def _two_joints(value: Value) -> tuple[str, ...]:
+    if len(names := words(value)) != 2:
+        raise value.error(f"look_joints must be YAW,PITCH, not {','.join(names)!r}")
+    return names
+
+
+@dataclass(frozen=True)
+class Keys:
+    """Its arguments."""
+
+    model: Value = argument("roboy", as_given, "a URDF, xacro or SDF file, a folder, or a name")
+    xacro_args: dict[str, str] | None = optional(
+        parse_xacro_args, "a xacro file's arguments: 'name:=value name:=value'"
+    )
+    pose: Placing | None = optional(read_placing, "x,y or x,y,z or x,y,z,roll,pitch,yaw")
+    dance: Value = argument(
+        "false", as_given, "a shipped dance, a dance file, true (the one that fits) or false"
+    )
+    pose_topic: str | None = optional(_topic, "a further topic for the link poses")
+    simulation_pose_topic: str | None = optional(_topic, "one with the simulation package's Pose")
+    hold: bool = argument(
+        "true", Value.switch, "false frees the base, and the robot's own drive", is_shared=True
+    )
+    passive_joints: tuple[str, ...] | None = optional(
+        words, "joints not to hold, with commas between; * is a wildcard", is_shared=True
+    )
+    pose_rate: float = argument(
+        "60", positive, "joint states and link poses a simulated second", is_shared=True
+    )
+    hip_id: int = argument(
+        "4", Value.integer, "the DarkRoom tracker that places the robot", is_shared=True
+    )
+    look_joints: tuple[str, ...] = argument(
+        "neck_3,neck_4", _two_joints, "yaw and pitch of the first-person view", is_shared=True
+    )
+
+
+def find_model(value: Value, *, prefer_shipped: bool = False) -> Path:
+    """Return the user's file or folder that a value names, or else the shipped model."""
+    ours = {path.name: path for path in shipped("models").iterdir()}
+    if (path := user_path(value)).exists() and not (prefer_shipped and value.text() in ours):
+        return path
+    if found := ours.get(value.text().lower()):
+        return found
+    problem = unknown_choice("model", value.text(), ours).problem
+    raise value.error(f"{problem}, or a file (there is no such file as {path})")
+
+
+def is_match(pattern: str, robot: str, joint: str) -> bool:
+    """Whether a pattern of `passive_joints`, `JOINT` or `ROBOT/JOINT`, names this joint."""
+    whole = "/" in pattern and fnmatchcase(f"{robot}/{joint}", pattern)
+    return whole or joint == pattern or fnmatchcase(joint, pattern)
+
+
+def describe(entry: Entry, keys: Keys, site: Site) -> Part:
+    """Return the robot, with its holding system and node, its dance and its sensors."""
+    robot = copy.copy(entry.robot or _load(entry, keys))
+    remarks = str(robot.report)
+    start = keys.pose.pose(robot.pose.position[2], robot.pose.rpy) if keys.pose else robot.pose
+    is_height_given = entry.is_placed or (keys.pose and keys.pose.z is not None)
+    robot.pose = start if is_height_given else lifted(robot, start)
+    if robot.pose != start:
+        remarks += f"note: {robot.name} is lifted to z = {robot.pose.position[2]:.3f} m\n"
+    joints = tuple(joint.name for joint in robot.movable_joints)
+    patterns = keys.passive_joints or ()
+    passive = {name for name in joints if any(is_match(p, robot.name, name) for p in patterns)}
+    passive.update(() if keys.hold else robot.driven_joints)
+    gravity = site.world.findtext("gravity", "0 0 -9.8")
+    model = held_model(
+        robot, hold=keys.hold, passive_joints=passive, rate=keys.pose_rate, gravity=gravity
+    )
+    if robot.is_fixed_to_world:
+        mask_fixed_base(robot, model)
+    parameters = {
+        "model": robot.name,
+        "root_frame": robot.frame_prefix + robot.root_link,
+        "hip_id": keys.hip_id,
+        "plain_names": entry.has_plain_names,
+        "pose_topic": keys.pose_topic or "",
+        "simulation_pose_topic": keys.simulation_pose_topic or "",
+    }
+    namespace = robot.namespace
+    dance, dance_tools = dancer(keys.dance, robot)
+    return Part(
+        model=model,
+        body=Body(robot.urdf(), namespace, _tools(robot, keys) | dance_tools, joints),
+        nodes=(
+            Node("simrig_puppet", "puppet", parameters, namespace=namespace, side="sim"),
+            *dance.nodes,
+        ),
+        waits=(
+            Wait("service", in_namespace(namespace, "roboy/hold"), "sim"),
+            Wait("message", in_namespace(namespace, "joint_states"), "sim"),
+            *dance.waits,
+        ),
+        bridge=robot.bridge,
+        cameras=robot.cameras,
+        odometry=tuple(
+            StartOdometry(drive.odometry_topic, drive.odometry_frame, drive.base_frame, Transform())
+            for drive in robot.drives
+        ),
+        stock_systems=robot.systems,
+        python_systems=(KIND,),
+        reset_services=(in_namespace(namespace, "roboy/reset_world"),),
+        claims=frozenset(("ROS", each.ros_topic) for each in robot.bridge if each.to_ros),
+        geodetic_origin=robot.geodetic_origin,
+        remarks=remarks + ("" if entry.kind == "puppet" else _summary(robot, passive, keys.hold)),
+        ready_note=f"/{namespace}" if entry.name else robot.name,
+    )
+
+
+def _load(entry: Entry, keys: Keys) -> Robot:
+    path = find_model(keys.model, prefer_shipped=entry.kind == "puppet")
+    own = load_own_file(path, keys.xacro_args or {}, entry.namespace, name=entry.name)
+    if own.world:
+        raise keys.model.error(f"{path.name} is a world, not a robot; give it as `world`")
+    return own.robots[0]
+
+
+def _tools(robot: Robot, keys: Keys) -> Tools:
+    def full(name: str) -> str:
+        return in_namespace(robot.namespace, name)
+
+    tools = Tools(joint_command_topic=full("joint_commands"))
+    if not robot.is_fixed_to_world:
+        tools |= Tools(
+            position_topic=full("roboy/middleware/Position"),
+            force_topic=full("roboy/external_force"),
+            hold_service=full("roboy/hold"),
+            held_topic=full("roboy/held"),
+            root_offset=robot.root_offset.position,
+            root_rotation=robot.root_offset.rotation,
+        )
+    if set(keys.look_joints) <= {joint.name for joint in robot.movable_joints}:
+        tools["look_joints"] = dict(zip(("yaw", "pitch"), keys.look_joints, strict=True))
+    if robot.drives and (keys.passive_joints or not keys.hold):
+        sideways = DRIVE_SPEED * robot.drives[0].moves_sideways
+        tools["cmd_vel_topic"] = robot.drives[0].command_topic
+        tools["cmd_vel_limits"] = {"linear": DRIVE_SPEED, "angular": 1.0, "lateral": sideways}
+    return tools
+
+
+def _summary(robot: Robot, passive: Iterable[str], is_held: bool) -> str:
+    """Return the robot's joints and sensor topics, for its user to read."""
+
+    def motion(joint: Joint) -> str:
+        if joint.name in passive:
+            return "passive"
+        if joint.mimic:
+            return f"follows {joint.mimic.joint}"
+        unit = "m" if joint.type == "prismatic" else "rad"
+        limits = f"{joint.lower:.4g} to {joint.upper:.4g} {unit}"
+        return "no limit" if joint.type == "continuous" else limits
+
+    rows = [(joint.name, motion(joint)) for joint in robot.movable_joints]
+    rows += [(stream.image_topic, "sensor_msgs/msg/Image") for stream in robot.cameras]
+    rows += [(entry.ros_topic, entry.ros_type) for entry in robot.bridge]
+    width = max((len(name) for name, _ in rows), default=0)
+    count, commands = len(robot.movable_joints), in_namespace(robot.namespace, "joint_commands")
+    lines = [f"{robot.name}: {count} joint{'s' * (count != 1)}, commanded on {commands}"]
+    lines += [f"  {name:<{width}}  {text}" for name, text in rows]
+    lines += ["  It is held; hold:=false lets its drive move it."] * bool(robot.drives and is_held)
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,103 @@
+"""Launch: the assembly, and the nodes that every run has, become processes and `ready`."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from simrig_bringup import network
+from simrig_bringup.gazebo_install import GZ_SIM
+from simrig_bringup.hosting import processes_for
+from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
+from simrig_bringup.nodes import Node
+from simrig_bringup.options import Options, has_display
+from simrig_bringup.parts import Part, Wait
+from simrig_bringup.phases import services
+from simrig_bringup.phases.assemble import Assembly
+from simrig_bringup.phases.read import Setup
+from simrig_bringup.plan import Plan
+from simrig_bringup.process import Process
+from simrig_bringup.search_paths import search_paths
+from simrig_bringup.web import web_server
+from simrig_core.errors import InputError, SimrigError
+from simrig_core.files import write_file
+from simrig_core.xml_reader import xml_text
+from simrig_core.yaml_reader import Value
+from simrig_systems import run_folder
+
+
+def launch(name: str, rviz_config: Value, setup: Setup, assembly: Assembly, run_dir: Path) -> Plan:
+    """Write the run's files, and return its plan."""
+    if not has_gazebo():
+        raise SimrigError(MISSING_GAZEBO)
+    options, role = setup.options, setup.options.role
+    write_file(world_file := run_dir / "world.sdf", xml_text(assembly.world.root))
+    environment = _environment(options, run_dir)
+    parts = [
+        *assembly.parts,
+        *services.state_publishers(assembly, options),
+        services.controls(assembly, world_file),
+        services.bridge(assembly, options, run_dir),
+        services.scene(assembly),
+        services.real_camera(options),
+    ]
+    if role != "sim":
+        nodes, places, note = web_server(setup.web, options.use_sim_time, run_dir)
+        parts.append(Part(nodes=nodes, waits=tuple(Wait("port", p) for p in places), ready_note=note))
+    if options.rviz:
+        words = ("-d", str(find_file(rviz_config, "config/rviz", ".rviz")))
+        rviz = Node("rviz2", "rviz2", arguments=words, follows_clock=True, may_finish=True)
+        parts.append(Part(nodes=(rviz,)))
+    waits = tuple(
+        wait
+        for wait in dict.fromkeys(wait for part in parts for wait in part.waits)
+        if not (wait.needs_steps and options.paused) and (role != "sim" or wait.side == "sim")
+    )
+    viewer = {"name": name, **services.viewer_offer(assembly, options)}
+    notes = ["role sim"] if role == "sim" else [part.ready_note for part in parts]
+    monitor = _monitor(options, waits, [name, *notes], "" if role == "sim" else json.dumps(viewer))
+    nodes = (*(node for part in parts for node in part.nodes), monitor)
+    for label, count in Counter(node.label for node in nodes).items():
+        if count > 1:
+            raise InputError(f"two nodes would be named /{label}; rename a robot or a topic")
+    nodes = tuple(node for node in nodes if role == "all" or node.side in (role, "both"))
+    # Gazebo is first, because it is the slowest to start.
+    processes = (
+        *(() if role == "nodes" else _gazebo(options, world_file)),
+        *processes_for(nodes, run_dir, use_sim_time=options.use_sim_time, debug=options.debug),
+    )
+    return Plan(
+        name, run_dir, assembly.world, world_file, nodes, processes, environment, waits, viewer
+    )
+
+
+def _environment(options: Options, run_dir: Path) -> dict[str, str]:
+    variables = network.environment(options.network, options.role)
+    variables |= {run_folder.VARIABLE: str(run_dir), "PYTHONUNBUFFERED": "1"}
+    # No node multiplies large matrices, and numpy's idle threads spin while each one starts.
+    variables["OPENBLAS_NUM_THREADS"] = "1"
+    return variables | search_paths({**os.environ, **variables})
+
+
+def _gazebo(options: Options, world_file: Path) -> list[Process]:
+    headless = not has_display() if options.headless is None else options.headless
+    gui = has_display() and not headless if options.gui is None else options.gui
+    gz_sim = (*GZ_SIM, "-v", "4" if options.debug else "1")
+    flags = ["-r"] * (not options.paused) + ["--headless-rendering"] * headless
+    hint = "`./simrig doctor` tests whether Gazebo can render here"
+    server = Process("gazebo", (*gz_sim, "-s", *flags, str(world_file)), "sim", hint=hint)
+    return [server] + [Process("gazebo_gui", (*gz_sim, "-g"), "sim", True, hint)] * gui
+
+
+def _monitor(options: Options, waits: Sequence[Wait], notes: Sequence[str], viewer: str) -> Node:
+    line = ", ".join(filter(None, dict.fromkeys(notes)))
+    parameters = {
+        "waits": list(dict.fromkeys(f"{wait.kind} {wait.name}" for wait in waits)),
+        "ready_line": f"ready: {line}",
+        "ready_timeout": options.ready_timeout,
+        "duration": options.duration or 0.0,
+        "scenario": viewer,
+    }
+    name = "sim_monitor" if options.role == "sim" else "monitor"
+    return Node("simrig_bringup", "monitor", parameters, name, side="both", may_finish=True)

@@ -1,0 +1,133 @@
+"""Read: a file's lists and the arguments become a Setup, which the world's own robots join."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from simrig_bringup.arguments import COMMAND_LINE, Settings, arguments_of, read_arguments
+from simrig_bringup.installed import shipped
+from simrig_bringup.kinds import kind_named
+from simrig_bringup.options import CameraOptions, Options, WorldOptions
+from simrig_bringup.own_file import new_loading, pick_robots
+from simrig_bringup.parts import Entry
+from simrig_bringup.phases import version_1
+from simrig_bringup.web import WebOptions
+from simrig_core.errors import Faults, InputError
+from simrig_core.names import ros_name
+from simrig_core.yaml_reader import Value
+from simrig_description.elements import unused_name
+from simrig_description.reading.documents import read_document
+from simrig_description.worlds import LoadedWorld, Resident
+
+T = TypeVar("T")
+
+
+class Cast(NamedTuple):
+    """What a scenario file puts in its world."""
+
+    robots: tuple[Entry, ...] = ()
+    objects: tuple[Value, ...] = ()
+    version_1_kind: str = ""
+    """Such a file lists nothing: its arguments say what robots there are."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A run as it was asked for, with every argument typed."""
+
+    options: Options
+    web: WebOptions
+    surroundings: WorldOptions
+    cameras: CameraOptions
+    """For the cameras that are no robot's."""
+    world: LoadedWorld
+    """With no robot in it."""
+    robots: tuple[Entry, ...]
+    objects: tuple[Value, ...]
+    remarks: str
+
+
+def read(cast: Cast, values: Settings, faults: Faults) -> Setup:
+    """Return the run. What is faulty is recorded and left out, so that more faults can be found."""
+
+    def typed(declaring: type[T]) -> T:
+        with faults.gather():
+            return read_arguments(declaring, values)
+        return read_arguments(declaring, {})
+
+    surroundings, robots, world = typed(WorldOptions), cast.robots, None
+    if cast.version_1_kind:
+        with faults.gather():
+            robots, world = version_1.read(cast.version_1_kind, values, surroundings, faults)
+    if world is None:
+        is_wet = any(entry.kind == "boat" for entry in robots)
+        plain = shipped("worlds", "water.world" if is_wet else "empty.world")
+        with faults.gather():
+            world = _read_world(surroundings.world or plain, surroundings.robots)
+        world = world or _read_world(plain, None)
+        residents = world.residents
+        if cast.version_1_kind == "puppet" and robots:
+            robots, residents = version_1.with_stand_in(robots[0], residents)
+        for resident in residents:
+            robots = (*robots, _guest(resident, robots, values, bool(cast.version_1_kind)))
+    robots = tuple(replace(entry, values={**_shared(entry, values), **entry.values}) for entry in robots)
+    options = typed(Options), typed(WebOptions), surroundings, typed(CameraOptions)
+    return Setup(*options, world, robots, cast.objects, str(world.report))
+
+
+def read_name(item: Value) -> str:
+    """Return the name of a robot or an object, which is valid in ROS and in SDF alike."""
+    value = item.mapping(required=("name",))["name"]
+    if not re.fullmatch(r"[A-Za-z]\w{0,63}", name := value.text(), re.ASCII):
+        problem = "a letter, then up to 63 letters, digits and _"
+        raise value.error(f"ROS cannot use the name {name!r:.80}; valid: {problem}")
+    if name == "world" or name.startswith("simrig_"):
+        raise value.error(f"the name {name!r} is kept for simrig's own use; choose another")
+    return name
+
+
+def _read_world(path: Path, picks: tuple[str, ...] | None) -> LoadedWorld:
+    loading = new_loading()
+
+    def is_robot(resident: Resident) -> bool:
+        if resident.is_robot and not resident.is_puppet:
+            try:
+                resident.robot()
+            except InputError as error:
+                loading.report.add(True, resident.place, f"not run as a robot: {error}")
+                return False
+        return resident.is_robot
+
+    return pick_robots(read_document(path, loading), loading, picks, is_robot)
+
+
+def _guest(
+    resident: Resident, others: tuple[Entry, ...], values: Settings, is_version_1: bool
+) -> Entry:
+    """Return the entry of a robot that the world brings, under a namespace of its name."""
+    namespace = unused_name(ros_name(resident.name), [entry.namespace for entry in others])
+    robot, own, further = resident.robot(namespace), {}, {}
+    if not resident.is_puppet:
+        # Its world has left it to physics, which it needs if it has a drive, or nothing to pose.
+        if "hold" not in values and (robot.driven_joints or not robot.movable_joints):
+            own["hold"] = Value("false", COMMAND_LINE, "hold")
+        if is_version_1:
+            further = version_1.bare_topics(robot, resident.robot())
+    is_name_taken = namespace == "roboy" and any(e.robot and not e.namespace for e in others)
+    return Entry(
+        "puppet" if resident.is_puppet else "robot",
+        own,
+        robot.name,
+        namespace,
+        resident.place,
+        robot,
+        is_placed=True,
+        has_plain_names=not is_name_taken,
+        further_topics=further,
+    )
+
+
+def _shared(entry: Entry, values: Settings) -> dict[str, Value]:
+    arguments = arguments_of(kind_named(entry.kind).Keys, CameraOptions)
+    return {a.name: values[a.name] for a in arguments if a.is_shared and a.name in values}

@@ -1,0 +1,95 @@
+"""The cameras of an assembled world, whoever carries them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from simrig_bringup.nodes import Node
+from simrig_bringup.options import CameraOptions
+from simrig_bringup.parts import Part, Wait
+from simrig_core.errors import InputError
+from simrig_core.names import ros_name
+from simrig_core.xml_reader import Element, parse_xml
+from simrig_description.classic.cameras import CAMERA_TYPES
+from simrig_description.elements import number_in, remove, set_text, text_in
+
+SHUTTER = "simrig_shutter"
+SHUTTER_TOPIC = "/simrig/shutter"
+
+_RENDERED_TYPES = ("camera", "depth", "rgbd", "thermal", "gpu_")
+"""Parts of the names of sensor types."""
+
+_SHUTTER = f"""
+<model name="{SHUTTER}"><static>true</static><link name="link">
+  <sensor name="shutter" type="camera">
+    <topic>{SHUTTER_TOPIC}</topic>
+    <camera>
+      <triggered>true</triggered>
+      <trigger_topic>{SHUTTER_TOPIC}/trigger</trigger_topic>
+      <image><width>4</width><height>4</height></image>
+      <visibility_mask>0</visibility_mask>
+    </camera>
+  </sensor>
+</link></model>
+"""
+
+
+def adjust_cameras(holder: Element, options: CameraOptions | None) -> None:
+    """Set the rates of the cameras in a model or a world, or take them out."""
+    for sensor in holder.findall(".//sensor"):
+        if options and sensor.get("type") in CAMERA_TYPES:
+            if not options.camera:
+                remove(sensor)  # Gazebo starts its renderer for any camera, watched or not.
+            elif options.camera_rate:
+                set_text(sensor, "update_rate", options.camera_rate)
+
+
+def take_noise(world: Element) -> dict[str, dict[str, float]]:
+    """Take the noise out of the 8-bit cameras, and return it as relays' parameters, by topic."""
+    found = {}
+    for sensor in world.iterfind(".//sensor[@type='camera']"):
+        noise = sensor.find("camera/noise[type='gaussian']")
+        if noise is not None and not re.search("16|32", text_in(sensor, "camera/image/format")):
+            parameters = {f"noise_{key}": number_in(noise, key, 0.0) for key in ("mean", "stddev")}
+            found[text_in(sensor, "topic").strip("/")] = parameters
+            remove(noise)
+    return found
+
+
+def connect_cameras(
+    parts: Sequence[Part], noise: Mapping[str, Mapping[str, float]]
+) -> Iterator[Part]:
+    """Yield the parts, with a relay for each camera that is on, and without those that are off."""
+    topics: set[str] = set()
+    for part in parts:
+        options = part.camera_options
+        if not (options and options.camera):
+            yield replace(part, cameras=())
+            continue
+        nodes, waits = list(part.nodes), list(part.waits)
+        for camera in part.cameras:
+            if (topic := camera.image_topic) in topics:
+                problem = f"two cameras publish on {topic}; give {camera.name!r} another topic"
+                raise InputError(problem, part.place)
+            parameters = {
+                "gz_image_topic": camera.gz_image_topic,
+                "gz_info_topic": camera.gz_info_topic,
+                "image_topic": topic,
+                "info_topic": camera.info_topic,
+                "frame_id": camera.frame,
+                "max_rate": 0.0 if options.camera_rate else camera.max_rate,
+                "baseline": camera.baseline,
+                **noise.get(camera.gz_image_topic.strip("/"), {}),
+            }
+            name = ros_name(f"relay{topic}") if topics else "camera_relay"
+            nodes.append(Node("simrig_camera", "relay", parameters, name))
+            waits.append(Wait("message", topic, needs_steps=True))
+            topics.add(topic)
+        yield replace(part, nodes=tuple(nodes), waits=tuple(waits))
+
+
+def shutter(world: Element) -> Element | None:
+    """Return the model that makes a paused world render, if this one has anything to render."""
+    kinds = {sensor.get("type", "") for sensor in world.iter("sensor")}
+    renders = any(word in kind for word in _RENDERED_TYPES for kind in kinds)
+    return parse_xml(_SHUTTER, "the shutter") if renders else None

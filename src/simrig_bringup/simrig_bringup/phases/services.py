@@ -1,0 +1,123 @@
+"""The nodes that serve all the robots of a run, and what the viewer is told of them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from simrig_bringup.nodes import Node
+from simrig_bringup.options import Options
+from simrig_bringup.parts import Part, Wait
+from simrig_bringup.phases.assemble import Assembly
+from simrig_bringup.phases.rendering import SHUTTER, SHUTTER_TOPIC
+from simrig_camera.topics import REAL_CAMERA_TOPIC, compressed_beside
+from simrig_core.files import write_file
+from simrig_core.names import in_namespace
+from simrig_description.bridge_config import bridge_config_text
+from simrig_description.model.wiring import entry_to_ros
+from simrig_systems.run_folder import system_name
+
+
+def state_publishers(assembly: Assembly, options: Options) -> Iterator[Part]:
+    """Yield what publishes each robot's description, and its TF."""
+    is_stock = options.state_publisher == "stock"
+    program = ("robot_state_publisher",) * 2 if is_stock else ("simrig_gazebo", "state_publisher")
+    for body in assembly.bodies.values():
+        parameters = {
+            "robot_description": body.urdf,
+            "frame_prefix": body.frame_prefix,
+            "publish_frequency": 200.0,
+            # Or it drops each state whose stamp has not advanced, as while the run is paused.
+            **({"ignore_timestamp": True} if is_stock else {}),
+        }
+        node = Node(*program, parameters, namespace=body.namespace, follows_clock=is_stock)
+        yield Part(nodes=(node,), waits=(Wait("message", body.description_topic),))
+
+
+def controls(assembly: Assembly, world_file: Path) -> Part:
+    """Return the node that pauses, steps and resets the world, and watches its systems."""
+    parts, starts = assembly.parts, [start for part in assembly.parts for start in part.odometry]
+    has_shutter = assembly.world.element.find(f"model[@name='{SHUTTER}']") is not None
+    parameters = {
+        "world": assembly.world.name,
+        "world_file": world_file,
+        "systems": [system_name(kind, part.name) for part in parts for kind in part.python_systems],
+        "reset_services": [name for part in parts for name in part.reset_services],
+        "odometry_topics": [start.topic for start in starts],
+        "odometry_frames": [start.frame for start in starts],
+        "odometry_child_frames": [start.child_frame for start in starts],
+        "odometry_poses": [float(n) for s in starts for n in (*s.pose.position, *s.pose.rotation)],
+        "shutter": SHUTTER_TOPIC if has_shutter else "",
+    }
+    return Part(
+        nodes=(Node("simrig_gazebo", "world", parameters, side="sim"),),
+        waits=(Wait("message", "/sim/paused", "sim"), Wait("service", "/sim/reset", "sim")),
+    )
+
+
+def bridge(assembly: Assembly, options: Options, run_dir: Path) -> Part:
+    """Return the bridge of all the parts' topics, and of the clock."""
+    # The world's own clock: Gazebo leaves /clock alone if it finds another publisher there.
+    gz_clock = f"/world/{assembly.world.name}/clock"
+    entries = dict.fromkeys(
+        each for part in assembly.parts for each in part.bridge if each.ros_topic != "/clock"
+    )
+    clock = entry_to_ros("/clock", gz_clock, "rosgraph_msgs/Clock", "Clock")
+    write_file(config := run_dir / "bridge.yaml", bridge_config_text([clock, *entries]))
+    node = Node("ros_gz_bridge", "parameter_bridge", {"config_file": config})
+    if options.bridge != "stock":
+        parameters = {"config_file": config, "clock_rate": options.clock_rate}
+        node = Node("simrig_gazebo", "topic_bridge", parameters)
+    return Part(nodes=(node,), waits=(Wait("message", "/clock"),))
+
+
+def scene(assembly: Assembly) -> Part:
+    """Return what publishes the world on `/scene`, for RViz and the viewer."""
+    bodies = assembly.bodies
+    parameters = {
+        "world": assembly.world.name,
+        "robots": list(bodies),
+        "description_topics": [body.description_topic for body in bodies.values()],
+        "frame_prefixes": [body.frame_prefix for body in bodies.values()],
+    }
+    return Part(nodes=(Node("simrig_gazebo", "scene_publisher", parameters),))
+
+
+def real_camera(options: Options) -> Part:
+    """Return what relays a camera device or a video file, if one is given."""
+    node = Node("simrig_camera", "real_camera", {"source": options.real_camera})
+    wait = Wait("message", REAL_CAMERA_TOPIC)
+    return Part(nodes=(node,), waits=(wait,)) if options.real_camera else Part()
+
+
+def viewer_offer(assembly: Assembly, options: Options) -> dict[str, Any]:
+    """Return the robots and cameras, as the viewer's `Scenario` has them."""
+    robots = [
+        {
+            "name": name,
+            "description_topic": body.description_topic,
+            "joint_states_topic": in_namespace(body.namespace, "joint_states"),
+            "frame_prefix": body.frame_prefix,
+            **body.tools,
+        }
+        for name, body in assembly.bodies.items()
+    ]
+    cameras = [
+        {
+            "name": (part.body.frame_prefix if part.body else "") + camera.name,
+            "robot": part.name,
+            "image_topic": camera.image_topic,
+            "compressed_topic": compressed_beside(camera.image_topic),
+            "info_topic": camera.info_topic,
+            "frame": camera.frame,
+        }
+        for part in assembly.parts
+        for camera in part.cameras
+        if camera.name  # A camera's further topic has none.
+    ]
+    offer: dict[str, Any] = {"robots": robots, "cameras": cameras}
+    # Even with no source of ours, since the driver of a real robot's camera may publish there.
+    if options.real_camera or any("joint_command_topic" in robot for robot in robots):
+        offer["real_camera_topic"] = REAL_CAMERA_TOPIC
+    if background := assembly.world.element.findtext("scene/background"):
+        offer["background"] = background
+    return offer

@@ -1,0 +1,144 @@
+"""The rosbridge server and the viewer, which every scenario has."""
+
+import ipaddress
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from simrig_bringup.arguments import argument, one_of, optional
+from simrig_bringup.installed import user_path
+from simrig_bringup.nodes import Node
+from simrig_core.errors import InputError
+from simrig_core.files import write_file
+from simrig_core.yaml_reader import Value
+from simrig_web.access import canonical_origin, check_exposure, checked_token, read_token
+from simrig_web.port import listen
+
+
+def _address(value: Value) -> str:
+    try:
+        return (
+            "127.0.0.1" if value.text() == "localhost" else str(ipaddress.ip_address(value.text()))
+        )
+    except ValueError:
+        problem = f"address must be an IP address, such as 0.0.0.0, not {value.text()!r}"
+        raise value.error(problem) from None
+
+
+def _words(value: Value) -> list[str]:
+    """Split `a,b`, or `[a, b]` as the stock server's lists are written."""
+    if isinstance(value.content, list):
+        return [item.text() for item in value.content]
+    text = value.text().strip()
+    if text.startswith("[") and text.endswith("]"):
+        text = text[1:-1]
+    return re.findall(r"""[^\s,'"]+""", text)
+
+
+def _patterns(value: Value) -> list[str]:
+    words = _words(value)
+    if value.content != "" and not words:
+        raise value.error(f"{value.name} names nothing; to allow nothing, give an unused name")
+    for word in words:
+        if not re.fullmatch(r"[\w/*?]+", word, re.ASCII):
+            raise value.error(f"{value.name} takes ROS names with * and ?, not {word!r}")
+    return [word if word.startswith(("/", "*")) else f"/{word}" for word in words]
+
+
+@dataclass(frozen=True)
+class WebOptions:
+    """Its arguments."""
+
+    rosbridge: str = argument(
+        "simrig",
+        one_of("simrig", "stock", "true", "false"),
+        "server for web and VR clients: simrig, stock or false",
+    )
+    address: str = argument("127.0.0.1", _address, "IP address that it listens on; 0.0.0.0 is all")
+    port: int = argument("9090", lambda v: v.integer(at_least=1), "its port, and the viewer's")
+    token: str | None = optional(
+        lambda v: checked_token(v.text(), v.place) if v.text() else "", "secret that clients must give"
+    )
+    token_file: Path | None = optional(user_path, "file that holds the token")
+    open: bool = argument("false", Value.switch, "let other machines in with no token")
+    allow_origin: list[str] | None = optional(
+        lambda value: [canonical_origin(word) for word in _words(value)],
+        "foreign pages to let in, as http://host:port,file://,...",
+    )
+    allow_topics: list[str] | None = optional(
+        _patterns, "topics that clients may use, as /tf,/camera/* (default: all)"
+    )
+    allow_services: list[str] | None = optional(
+        _patterns, "services that clients may use (default: all)"
+    )
+
+
+def web_server(
+    web: WebOptions, use_sim_time: bool, run_dir: Path
+) -> tuple[tuple[Node, ...], tuple[str, ...], str]:
+    """Return the server's nodes, the `host:port` that it listens on, and words for `ready`."""
+    if web.rosbridge == "false":
+        return (), (), ""
+    if web.token and web.token_file:
+        raise InputError("give token:= or token_file:=, not both")
+    token = read_token(web.token_file) if web.token_file else web.token
+    check_exposure(web.address, has_token=bool(token), is_open=web.open)
+    # Now, and not after Gazebo has started; and `ready` must not take another's port for ours.
+    listen(web.address, web.port).close()
+
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.address, web.address)
+    place = f"[{reachable}]:{web.port}" if ":" in reachable else f"{reachable}:{web.port}"
+    if web.rosbridge == "stock":
+        if token or web.allow_origin:
+            raise InputError(
+                "the stock server checks no token and no origin; leave those arguments out, or "
+                "use rosbridge:=simrig"
+            )
+        return _stock_nodes(web), (place,), f"rosbridge ws://{place} (stock, so no viewer)"
+    if token:
+        write_file(run_dir / "token", token)
+    parameters = {
+        "address": web.address,
+        "port": web.port,
+        "token_file": run_dir / "token" if token else "",
+        "open": web.open,
+        "allow_origin": web.allow_origin or [],
+        "allow_topics": web.allow_topics or [],
+        "allow_services": web.allow_services or [],
+        "follow_clock": use_sim_time,
+    }
+    note = f"viewer http://{place}/" + ("?token=YOUR_TOKEN" if token else "")
+    return (Node("simrig_web", "server", parameters, "rosbridge"),), (place,), note
+
+
+def _stock_nodes(web: WebOptions) -> tuple[Node, ...]:
+    topics, services = web.allow_topics or [], web.allow_services or []
+    lists = {"topics_glob": topics, "services_glob": services}
+    globs = {name: f"[{','.join(patterns)}]" for name, patterns in lists.items() if patterns}
+    parameters = {"address": web.address, "port": web.port, **globs}
+    if globs:
+        parameters["actions_glob"] = f"[{','.join(stock_actions(topics, services))}]"
+    return (
+        Node("rosbridge_server", "rosbridge_websocket", parameters, follows_clock=True),
+        Node("rosapi", "rosapi_node", globs, "rosapi", follows_clock=True),
+    )
+
+
+def stock_actions(topics: list[str], services: list[str]) -> list[str]:
+    """Return patterns of actions whose parts are all allowed: the stock server checks no part."""
+    wholes = [
+        {pattern.removesuffix("/_action/*") for pattern in patterns or ["*"] if pattern[-1] == "*"}
+        for patterns in (topics, services)
+    ]
+
+    def covers(wide: str, narrow: str) -> bool:
+        return wide == narrow or (wide.endswith("*") and narrow.startswith(wide[:-1]))
+
+    found = {
+        narrow
+        for these, those in (wholes, wholes[::-1])
+        for narrow in these
+        if any(covers(wide, narrow) for wide in those)
+    }
+    # It takes an empty list as leave to advertise any action.
+    return sorted(found) or ["-"]
