@@ -14,7 +14,7 @@ from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.executors import ExternalShutdownException
 from rclpy.qos import QoSProfile
 
-from simrig_ros.dds import be_patient_with_new_clients
+from simrig_ros.dds import use_profile
 
 LASTING = ("hold", "stubborn", "flood")
 
@@ -74,7 +74,7 @@ class Counter:
 
 
 if __name__ == "__main__":
-    be_patient_with_new_clients()
+    use_profile()
     rclpy.init()
     counting = rclpy.create_node(f"counter_{os.getpid()}")
     Counter(counting, sys.argv[1])

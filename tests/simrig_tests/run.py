@@ -19,6 +19,7 @@ from simrig_bringup.tether import tethered
 from simrig_core.waiting import wait_until
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
+from simrig_ros.host_file import read_host_file
 from simrig_ros.testing import private_domain
 from simrig_tests.tiers import starting_gazebo
 
@@ -160,10 +161,17 @@ class Run:
         (found,) = (p for p in self.program.children() if word in " ".join(p.cmdline()))
         return found
 
+    def host_of(self, label):
+        """Return the psutil process that hosts the node of this name, such as `gull/driver`."""
+        for file in self.folder.glob("hosts/*.json"):
+            if label in (guest.label for guest in read_host_file(file)[0]):
+                return self.process(str(file))
+        raise AssertionError(f"no host has the node {label}")
+
     @property
     def folder(self):
         """The run's private folder."""
-        return Path(self.process("simrig_gazebo/world").environ()["SIMRIG_RUN_DIR"])
+        return Path(self.process("hosts/watch.json").environ()["SIMRIG_RUN_DIR"])
 
     def sim_time(self):
         with self.ros.listen("/clock", Clock) as clock:

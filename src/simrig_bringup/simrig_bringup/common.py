@@ -6,8 +6,10 @@ import os
 from simrig_bringup import arguments, network
 from simrig_bringup.controls import add_controls
 from simrig_bringup.gazebo_install import GZ_SIM
+from simrig_bringup.hosting import processes_for
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
-from simrig_bringup.plan import Plan, Process
+from simrig_bringup.plan import Plan
+from simrig_bringup.process import Process
 from simrig_bringup.scenarios import web
 from simrig_bringup.scenarios.scene import add_scene
 from simrig_bringup.scenarios.world_parts import add_world_parts
@@ -43,6 +45,9 @@ def complete(plan: Plan, rviz_config: Value) -> None:
     set_search_paths(plan)
     if role != "all":
         plan.processes = [p for p in plan.processes if p.side in (role, "both")]
+        plan.nodes = [node for node in plan.nodes if node.side in (role, "both")]
+    switches = {name: plan.settings[name].switch() for name in ("use_sim_time", "debug")}
+    plan.processes += processes_for(plan.nodes, plan.run_dir, **switches)
 
 
 def _add_gazebo(plan: Plan) -> None:

@@ -11,7 +11,8 @@ from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node
 
 from simrig_bringup.lifetime import failure, planned_run
-from simrig_bringup.plan import Plan, Process
+from simrig_bringup.plan import Plan
+from simrig_bringup.process import Process
 from simrig_bringup.scenario import load_scenario
 from simrig_bringup.tether import tethered
 

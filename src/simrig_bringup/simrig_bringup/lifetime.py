@@ -5,7 +5,8 @@ import signal
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
-from simrig_bringup.plan import Plan, Process
+from simrig_bringup.plan import Plan
+from simrig_bringup.process import Process
 from simrig_bringup.run_folders import SHARED_MEMORY_LIST, private_folder
 from simrig_bringup.scenario import Scenario
 from simrig_core.claims import claim
@@ -36,8 +37,12 @@ def failure(process: Process, status: int) -> SimrigError | None:
     """Return the error that a process's end means for the run, or None for a clean end."""
     if status == 0 and process.may_finish:
         return None
+    if process.failure_file and process.failure_file.exists():
+        return SimrigError(f"node '{process.failure_file.read_text()}' failed")
     how = f"exited with status {status}"
     if status < 0:
         how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
     hint = f"; {process.hint}" if process.hint and status not in (0, -signal.SIGKILL) else ""
+    if process.failure_file:
+        hint += f"; it hosted {', '.join(node.label for node in process.nodes)}"
     return SimrigError(f"process '{process.name}' {how}{hint}")

@@ -24,7 +24,7 @@ class Node:
     follows_clock: bool = False
     """Whether it reads the time, and so obeys `use_sim_time`."""
     side: Side = "nodes"
-    """`sim` for one that shares a socket with a Gazebo system."""
+    """`sim` for one that steers a robot, or shares a socket with a Gazebo system."""
     may_finish: bool = False
     """Whether an exit with status 0 is a clean end of the run."""
 
@@ -32,3 +32,13 @@ class Node:
     def label(self) -> str:
         """Its full name, without the first slash."""
         return f"{self.namespace}/{self.name or self.executable}".strip("/")
+
+    @property
+    def program(self) -> str:
+        """As `package/executable`."""
+        return f"{self.package}/{self.executable}"
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is one of simrig's, and not a stock node."""
+        return self.package.startswith("simrig_")

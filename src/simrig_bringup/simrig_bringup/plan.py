@@ -3,8 +3,6 @@
 Planners fill it in. `simrig up` and the launch files only carry it out.
 """
 
-import json
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,47 +10,14 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from simrig_bringup.arguments import Settings
-from simrig_bringup.installed import find_file, find_program, shipped
+from simrig_bringup.installed import find_file, shipped
+from simrig_bringup.nodes import Node, Side
+from simrig_bringup.process import Process
 from simrig_bringup.world import World
-from simrig_core.errors import InputError
 from simrig_core.files import write_file
-from simrig_core.names import ros_name
 from simrig_core.transforms import Transform
 from simrig_description.bridge_config import BridgeEntry
 from simrig_systems.run_folder import system_name
-
-Side = Literal["sim", "nodes", "both"]
-"""Where something belongs when a run is split over two machines."""
-
-
-@dataclass(frozen=True)
-class Process:
-    """A program of the run. When it ends, the run ends."""
-
-    name: str
-    command: tuple[str, ...]
-    side: Side = "nodes"
-    may_finish: bool = False
-    """Whether an exit with status 0 is a clean end of the run, as when a window is closed."""
-    hint: str = ""
-    """What to try if it dies."""
-    environment: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """Overrides the plan's."""
-
-    @property
-    def is_node(self) -> bool:
-        """Whether this is a ROS node."""
-        return "--ros-args" in self.command
-
-    @property
-    def is_own_node(self) -> bool:
-        """Whether this is one of simrig's nodes, which all start through `run_node`."""
-        return self.is_node and Path(self.command[0]).parent.name.startswith("simrig_")
-
-    @property
-    def is_monitor(self) -> bool:
-        """Whether this is the process that prints `ready`."""
-        return self.command[0].endswith("/simrig_bringup/monitor")
 
 
 class Wait(NamedTuple):
@@ -81,6 +46,7 @@ class Plan:
     settings: Settings
     run_dir: Path
     """Private to the user, and removed after the run."""
+    nodes: list[Node] = field(default_factory=list)
     processes: list[Process] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
     """Added to that of every process."""
@@ -136,27 +102,9 @@ class Plan:
         `follows_clock` is for a node that reads the time, which then obeys `use_sim_time`. A node
         that shares a socket with a Gazebo system needs `side="sim"`.
         """
-        program = find_program(package, executable)
-        if program is None:
-            apt_name = f"ros-jazzy-{package.replace('_', '-')}"
-            raise InputError(f"{package} is not installed here (on Ubuntu it is {apt_name})")
-        name = name or executable
-        label = f"{namespace}/{name}".strip("/")
-        values = {key: value for key, value in (parameters or {}).items() if value not in ([], ())}
-        if follows_clock:
-            values["use_sim_time"] = self.settings["use_sim_time"].switch()
-        rules = {"__ns": f"/{namespace.strip('/')}", **(remappings or {})}
-        command = [str(program), *arguments, "--ros-args"]
-        if name != executable:
-            rules["__node"] = name
-        for rule in rules.items():
-            command += ["-r", ":=".join(rule)]
-        if values:
-            file_name = f"parameters/{len(self.processes)}_{ros_name(label)}.yaml"
-            command += ["--params-file", str(self.write(file_name, _parameters_text(values)))]
-        if self.settings["debug"].switch():
-            command += ["--log-level", f"{label.replace('/', '.')}:=debug"]
-        self.processes.append(Process(label, tuple(command), side, may_finish))
+        settings = (parameters or {}, name or "", namespace.strip("/"), remappings or {})
+        flags = (follows_clock, side, may_finish)
+        self.nodes.append(Node(package, executable, *settings, tuple(arguments), *flags))
 
     def add_robot(
         self,
@@ -218,9 +166,3 @@ class Plan:
 def in_namespace(namespace: str, name: str) -> str:
     """Return a relative topic's or service's full name."""
     return "/" + f"{namespace}/{name}".strip("/")
-
-
-def _parameters_text(values: Mapping[str, object]) -> str:
-    # JSON is YAML with every string quoted, so ROS never takes one for a number or a switch.
-    document = {"/**": {"ros__parameters": values}}
-    return json.dumps(document, indent=1, ensure_ascii=False, default=os.fspath)

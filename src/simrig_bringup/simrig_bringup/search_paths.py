@@ -1,7 +1,6 @@
 """Where a run's processes look for Gazebo, and where Gazebo looks for ROS packages' plugins."""
 
 import contextlib
-import dataclasses
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,8 +8,7 @@ from pathlib import Path
 from ament_index_python.packages import get_packages_with_prefixes
 
 from simrig_bringup.gazebo_install import entries, gazebo_variables
-from simrig_bringup.plan import Plan, Process
-from simrig_bringup.with_gazebo import set_aside
+from simrig_bringup.plan import Plan
 from simrig_core.errors import InputError
 from simrig_core.xml_reader import read_xml
 
@@ -24,7 +22,7 @@ _EXPORTS = {
 
 
 def set_search_paths(plan: Plan) -> None:
-    """Lead Gazebo and simrig's nodes to the right Gazebo. Stock nodes keep the user's paths."""
+    """Lead Gazebo and simrig's nodes to the right Gazebo."""
     shell = {**os.environ, **plan.environment}
     changes = gazebo_variables(shell)
     shell |= changes
@@ -37,14 +35,6 @@ def set_search_paths(plan: Plan) -> None:
         folders[name].append(folder)
     plan.environment |= changes
     plan.environment |= {name: os.pathsep.join(dict.fromkeys(folders[name])) for name in folders}
-    plan.processes = [
-        dataclasses.replace(process, environment=set_aside()) if _is_stock(process) else process
-        for process in plan.processes
-    ]
-
-
-def _is_stock(process: Process) -> bool:
-    return process.is_node and not process.is_own_node
 
 
 def _exported_folders() -> Iterator[tuple[str, str]]:

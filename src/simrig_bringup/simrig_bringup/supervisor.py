@@ -12,7 +12,8 @@ from collections.abc import Callable
 from typing import IO
 
 from simrig_bringup.lifetime import failure
-from simrig_bringup.plan import Plan, Process
+from simrig_bringup.plan import Plan
+from simrig_bringup.process import Process
 from simrig_bringup.tether import tethered
 
 SHUTDOWN = ((signal.SIGINT, 5.0), (signal.SIGTERM, 2.0), (signal.SIGKILL, 10.0))

@@ -14,13 +14,18 @@ _LEAST_FREE = 32 * MEBIBYTE
 """Twice what the profile takes. A container has 64 MiB in all, and other nodes need some too."""
 
 
-def be_patient_with_new_clients() -> None:
-    """Let a service wait 5 s for a new client to be discovered. After 0.1 s it drops the answer."""
-    os.environ.setdefault(_VARIABLE, str(_PROFILES / "patient_services.xml"))
+def profile_variables() -> dict[str, str]:
+    """Return what to add to a node's environment for `profiles/node.xml`, which says why."""
+    return {} if _VARIABLE in os.environ else {_VARIABLE: str(_PROFILES / "node.xml")}
+
+
+def use_profile() -> None:
+    """Give this process that profile, unless it has one."""
+    os.environ.update(profile_variables())
 
 
 def make_room_for_large_messages() -> None:
-    """Let a node that offers no service publish camera frames whole.
+    """Let this process publish camera frames whole. The profile has all that `node.xml` has.
 
     Fast DDS passes messages between processes through 512 KiB of the sender's shared memory. A
     larger message overwrites its own beginning, and a best-effort listener such as RViz loses the

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
 import rclpy
@@ -15,7 +15,7 @@ from rclpy.node import Node
 
 from simrig_core.command import run_command
 from simrig_core.errors import InputError
-from simrig_ros.dds import be_patient_with_new_clients, keep_log_off_stdout
+from simrig_ros.dds import keep_log_off_stdout, use_profile
 from simrig_ros.shared_memory import noting_files
 
 T = TypeVar("T")
@@ -29,31 +29,37 @@ def run_node(make_node: Callable[[], Node]) -> int:
 
     def spin() -> None:
         threading.excepthook = _end_process
-        be_patient_with_new_clients()
-        keep_log_off_stdout()
-        node, has_started = None, False
-        try:
-            # A run starts its nodes with Ctrl-C held back, or it would break into their imports.
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
-            rclpy.init()
-            has_started = True
+        with ros_started() as nodes:
             with noting_files():
-                node = make_node()
-            rclpy.spin(node)
-        except (KeyboardInterrupt, ExternalShutdownException):
-            pass
-        except Exception:
-            # A signal shuts the context down under whatever callback is running.
-            if rclpy.ok() or not has_started:
-                raise
-        finally:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            if node is not None:
-                node.destroy_node()
-            with contextlib.suppress(RuntimeError):
-                rclpy.try_shutdown()
+                nodes.append(make_node())
+            rclpy.spin(nodes[0])
 
     return run_command(spin)
+
+
+@contextlib.contextmanager
+def ros_started() -> Iterator[list[Node]]:
+    """Start ROS for a block that a signal ends quietly. Nodes put in the list are destroyed."""
+    use_profile()
+    keep_log_off_stdout()
+    nodes: list[Node] = []
+    rclpy.init()
+    try:
+        # A run starts its nodes with Ctrl-C held back, or it would break into their imports.
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+        yield nodes
+    except (KeyboardInterrupt, ExternalShutdownException):
+        pass
+    except Exception:
+        # A signal shuts the context down under whatever callback is running.
+        if rclpy.ok():
+            raise
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for node in nodes:
+            node.destroy_node()
+        with contextlib.suppress(RuntimeError):
+            rclpy.try_shutdown()
 
 
 def _end_process(failure: threading.ExceptHookArgs) -> None:

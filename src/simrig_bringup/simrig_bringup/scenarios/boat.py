@@ -124,8 +124,8 @@ def _add_vehicle(plan: Plan, berth: Berth, weather: Weather) -> None:
     }
     root = vehicle.frame_id(vehicle.root)
     plan.odometry.append(StartOdometry(topics.odometry.ros_topic, "world", root, pose))
-    plan.add_node("simrig_marine", "driver", parameters, namespace=name)
-    plan.wait_for("subscriber", topics.cmd_vel)
+    plan.add_node("simrig_marine", "driver", parameters, namespace=name, side="sim")
+    plan.wait_for("subscriber", topics.cmd_vel, side="sim")
     for entry in (topics.odometry, topics.joint_states):
         plan.wait_for("message", entry.ros_topic, unless_paused=True)
     for thruster in vehicle.thrusters:

@@ -46,13 +46,13 @@ def add_dance(
     if path is None:
         return
     parameters = {"file": path, "command_topic": command_topic, "autostart": word != "false"}
-    plan.add_node("simrig_dance", "dance", parameters, namespace=namespace)
+    plan.add_node("simrig_dance", "dance", parameters, namespace=namespace, side="sim")
     names = {
         "start_service": in_namespace(namespace, "dance/start"),
         "stop_service": in_namespace(namespace, "dance/stop"),
         "running_topic": in_namespace(namespace, "dance/running"),
     }
-    plan.wait_for("service", names["start_service"])
+    plan.wait_for("service", names["start_service"], side="sim")
     plan.viewer.setdefault("dance", names)
 
 

@@ -49,6 +49,7 @@ class Crossing:
         self._to_gz = entry.to_gz and not (entry.to_ros and entry.gz_type == "gz.msgs.Clock")
         self._echoes = Echoes(entry.subscriber_queue + _ECHO_MARGIN)
         self._ros_subscription: Any = None
+        self._ros_thread: threading.Thread | None = None
         self.gz_subscription: Subscription | None = None
         if self._to_gz:
             self._gz_publisher = Publication(
@@ -95,7 +96,7 @@ class Crossing:
 
     def _from_gz(self, data: bytes) -> None:
         # Gazebo delivers what this process publishes at once, in the publishing thread.
-        if self._to_gz and threading.current_thread() is threading.main_thread():
+        if self._to_gz and threading.current_thread() is self._ros_thread:
             return
         message = self._converter.to_ros(data)
         if self._entry.frame_id and hasattr(message, "header"):
@@ -113,6 +114,7 @@ class Crossing:
             self._drop(error)
             return
         if not (self._entry.to_ros and self._echoes.is_echo(data, info["source_timestamp"])):
+            self._ros_thread = threading.current_thread()
             self._gz_publisher.publish(data)
 
     def _drop(self, error: Exception) -> None:
@@ -123,10 +125,10 @@ class Crossing:
 class TopicBridge(Node):
     """Carries the topics of a bridge file between ROS 2 and Gazebo."""
 
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
         # The bridge only copies stamps, so following its own /clock would be wasted work.
         super().__init__(
-            "topic_bridge", parameter_overrides=[Parameter("use_sim_time", value=False)]
+            "topic_bridge", parameter_overrides=[Parameter("use_sim_time", value=False)], **options
         )
         path = parameter(self, "config_file", "", "A YAML file in ros_gz_bridge's format.")
         if not path:

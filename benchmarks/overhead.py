@@ -1,0 +1,159 @@
+"""What a run costs beside bare `gz sim` on the same world: time to `ready`, CPU and memory."""
+
+import contextlib
+import os
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import psutil
+from geometry_msgs.msg import Twist
+
+from simrig_bringup.gazebo_install import GZ_SIM
+from simrig_bringup.installed import checkout
+from simrig_core.errors import SimrigError
+from simrig_core.waiting import wait_until
+from simrig_gazebo.bindings import message_type, transport
+from simrig_ros import qos
+from simrig_ros.client import Client
+from simrig_tests.benchmark import compare, cpu_seconds
+from simrig_tests.run import Program, Run
+
+ROUNDS = 3
+BOATS = 32
+IDLE_SECONDS = 8.0
+MEGABYTE = 1e6
+_PYTHON_SYSTEM = re.compile(r"<plugin [^>]*PythonSystemLoader.*?</plugin>", re.DOTALL)
+
+
+class BareGazebo:
+    """A run's Gazebo command on a copy of its world, with none of simrig's systems."""
+
+    def __init__(self, run: Run, copy: Path) -> None:
+        folder, environment = run.folder, run.host_of("world").environ()
+        for file in filter(Path.is_file, folder.rglob("*")):
+            (twin := copy / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            if file.suffix == ".sdf":
+                text = file.read_text().replace(str(folder), str(copy))
+                twin.write_text(_PYTHON_SYSTEM.sub("", text))
+            else:
+                shutil.copyfile(file, twin)
+        self._environment = {k: v.replace(str(folder), str(copy)) for k, v in environment.items()}
+        self._environment["GZ_PARTITION"] = os.environ["GZ_PARTITION"]
+        self._world = copy / "world.sdf"
+
+    @contextlib.contextmanager
+    def until(self, topic: str, kind: str, condition: Callable[[Any], bool]) -> Iterator[tuple[Program, float]]:
+        """Yield Gazebo, and the seconds that it took to send a message that meets the condition."""
+        node, heard = transport.Node(), []
+
+        def hear(message: Any) -> None:
+            if condition(message):
+                heard.append(time.monotonic())
+
+        node.subscribe(message_type(kind), topic, hear)
+        command = (*GZ_SIM, "-sr", "--headless-rendering", self._world)
+        with Program(*command, env=self._environment) as gazebo:
+            wait_until(lambda: heard, f"a message on {topic}", 200)
+            node.unsubscribe(topic)
+            yield gazebo, heard[0] - gazebo.started_at
+
+
+@contextlib.contextmanager
+def up(target: str, **arguments: object) -> Iterator[tuple[Run, float]]:
+    """Yield `./simrig up` with every default, and the seconds that it took to be ready."""
+    command = (checkout() / "simrig", "up")
+    with Run(target, command=command, ready=False, rosbridge="simrig", **arguments) as run:
+        run.program.wait_until_ready()
+        yield run, time.monotonic() - run.program.started_at
+
+
+def own_processes(run: Run) -> list[psutil.Process]:
+    """Return all of a run's processes but Gazebo, the supervisor included."""
+    gazebo = run.process("gz sim")
+    children = [child for child in run.program.children() if child != gazebo]
+    return [psutil.Process(run.program.process.pid), *children]
+
+
+def loads(*groups: list[int]) -> list[float]:
+    """Return the percentage of a core that each group of process ids uses, once it has settled."""
+    time.sleep(2.0)
+    before = [sum(map(cpu_seconds, group)) for group in groups]
+    time.sleep(IDLE_SECONDS)
+    after = [sum(map(cpu_seconds, group)) for group in groups]
+    return [100 * (b - a) / IDLE_SECONDS for a, b in zip(before, after, strict=True)]
+
+
+def roboy(folder: Path) -> list[float]:
+    """Return the seconds to ready and to a bare frame, and the CPU of simrig and both Gazebos."""
+    with up("roboy") as (run, ready):
+        ours, gazebo = loads([p.pid for p in own_processes(run)], [run.process("gz sim").pid])
+        bare = BareGazebo(run, folder)
+    with bare.until("/roboy/camera/image", "Image", bool) as (program, frame):
+        return [ready, frame, ours, gazebo, *loads([program.process.pid])]
+
+
+def reachable(run: Run, names: list[str]) -> int:
+    """Return how many of the boats a node that starts now can send `cmd_vel` to."""
+    with Client(run.domain_id) as user:
+        topics = [user.node.create_publisher(Twist, f"/{n}/cmd_vel", qos.COMMANDS) for n in names]
+
+        def count() -> int:
+            return sum(topic.get_subscription_count() > 0 for topic in topics)
+
+        with contextlib.suppress(SimrigError):
+            wait_until(lambda: count() == len(names), "every boat", 10)
+        return count()
+
+
+def fleet(folder: Path) -> list[float]:
+    """Return the seconds to ready and to a bare step, the boats reached, and the megabytes."""
+    names = [f"boat_{number}" for number in range(BOATS)]
+    (file := folder / "fleet.yaml").write_text(
+        "version: 1\nvehicles:\n" + "".join(f"  - name: {name}\n" for name in names)
+    )
+    with up("boat", fleet=file) as (run, ready):
+        reached = reachable(run, names)
+        megabytes = sum(each.memory_info().rss for each in own_processes(run)) / MEGABYTE
+        bare = BareGazebo(run, folder / "copy")
+    with bare.until("/clock", "Clock", lambda clock: clock.sim.sec + clock.sim.nsec > 0) as (_, step):
+        return [ready, step, reached, megabytes]
+
+
+def rounds(measure: Callable[[Path], list[float]]) -> list[tuple[float, ...]]:
+    """Return each figure of a measurement, from every round."""
+    rows = []
+    for _ in range(ROUNDS):
+        with tempfile.TemporaryDirectory() as folder:
+            rows.append(measure(Path(folder)))
+    return list(zip(*rows, strict=True))
+
+
+def main() -> int:
+    """Alternate each run with its baseline, and compare their medians."""
+    os.environ["GZ_PARTITION"] = f"simrig-bench-{os.getpid()}"
+    median = statistics.median
+    ready, frame, ours, gazebo, bare = map(median, rounds(roboy))
+    results = [
+        compare("Roboy: up to ready, against gz sim to a frame", ready, frame, "s", at_most=1.4),
+        compare("Roboy: simrig's CPU, against its Gazebo's", ours, gazebo, "%", at_most=0.2),
+        compare("Roboy: simrig's CPU, against bare gz sim's", ours, bare, "%", at_most=0.2),
+    ]
+    readies, steps, reached, megabytes = rounds(fleet)
+    what = f"{BOATS} boats"
+    results += [
+        compare(f"{what}: up to ready, against gz sim to a step", median(readies), median(steps), "s", at_most=2),
+        compare(f"{what}: reached by a new node", min(reached), BOATS, "boats", at_least=1),
+        compare(f"{what}: simrig's memory, against its limit", max(megabytes), 600, "MB", at_most=1),
+    ]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
