@@ -6,6 +6,7 @@ import sys
 from simrig_bringup.with_gazebo import restart_with_gazebo
 from simrig_core.command import run_command
 from simrig_core.errors import InputError, unknown_choice
+from simrig_web.command_line import hide_token_argument
 
 # Each module has `main(argv) -> int`, and is imported only when it is asked for.
 COMMANDS = {
@@ -55,4 +56,5 @@ def _dispatch(argv: list[str]) -> int:
 def main() -> int:
     """Run the command that the arguments name."""
     restart_with_gazebo()
+    hide_token_argument()
     return run_command(lambda: _dispatch(sys.argv[1:]))

@@ -14,10 +14,12 @@ from simrig_bringup.lifetime import failure, planned_run
 from simrig_bringup.plan import Plan, Process
 from simrig_bringup.scenario import load_scenario
 from simrig_bringup.tether import tethered
+from simrig_web.command_line import hide_token_argument
 
 
 def scenario_launch_description(name_or_file: str) -> LaunchDescription:
     """Return the launch description of a shipped scenario, or of a scenario file."""
+    hide_token_argument()
     scenario = load_scenario(name_or_file)
     declared = {}
     for argument in scenario.arguments:

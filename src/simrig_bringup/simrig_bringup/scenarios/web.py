@@ -1,9 +1,7 @@
 """The rosbridge server and the viewer, which every scenario has."""
 
-import ctypes
 import ipaddress
 import re
-from pathlib import Path
 
 from simrig_bringup.arguments import Argument, Settings
 from simrig_bringup.installed import user_path
@@ -29,7 +27,6 @@ ARGUMENTS = (
 def add_web(plan: Plan) -> None:
     """Add the server that the arguments ask for, and its address to the `ready` line."""
     settings = plan.settings
-    _hide_token_argument()
     choice = settings["rosbridge"].choice(("simrig", "stock", "true", "false"))
     if choice == "false" or settings["role"].text().lower() == "sim":
         return
@@ -132,11 +129,3 @@ def _token(settings: Settings) -> str:
     if token.content:
         raise InputError("give token:= or token_file:=, not both", token.place)
     return read_token(user_path(file))
-
-
-def _hide_token_argument() -> None:
-    """Overwrite `token:=...` in this process's command line, which every user can read."""
-    command_line = Path("/proc/self/cmdline").read_bytes()
-    start = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[45])  # arg_start
-    for match in re.finditer(rb"\0token:=([^\0]+)", command_line):
-        ctypes.memset(start + match.start(1), ord("*"), len(match[1]))
