@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 from xml.dom import minidom
 
 import xacro
@@ -61,7 +60,10 @@ def _input_error(error: BaseException, where: Place) -> InputError:
 
 
 class _Expansion:
-    """Stands in for four of xacro's functions, which has no other way to be extended."""
+    """Stands in for some of xacro's functions, as it has no other way to be extended.
+
+    Without that, its errors have no line, and `$(find ...)` needs a built and sourced workspace.
+    """
 
     def __init__(self, path: Path, resolver: Resolver) -> None:
         self.place = Place(path)
@@ -72,18 +74,19 @@ class _Expansion:
 
     @contextmanager
     def hooked(self) -> Iterator[None]:
-        substitutions = xacro.substitution_args
+        core, substitutions = vars(xacro), vars(xacro.substitution_args)
         with ExitStack() as hooks:
-            for owner, name, hook in (
-                (xacro, "parse", self._parse),
-                (xacro, "check_attrs", self._located(xacro.check_attrs)),
-                (xacro, "eval_all", self._located(xacro.eval_all)),
-                (xacro, "handle_macro_call", self._counted(xacro.handle_macro_call)),
+            for names, name, hook in (
+                (core, "parse", self._parse),
+                (core, "check_attrs", self._located(xacro.check_attrs)),
+                (core, "eval_all", self._located(xacro.eval_all)),
+                (core, "handle_macro_call", self._counted(xacro.handle_macro_call)),
                 (substitutions, "_eval_find", self._find),
-                (substitutions, "_eval_arg", self._noted(substitutions._eval_arg)),
+                (substitutions, "_eval_arg", self._noted(substitutions["_eval_arg"])),
+                (substitutions["_eval_dict"], "find", self._find),
             ):
-                hooks.enter_context(patch.object(owner, name, hook))
-            hooks.enter_context(patch.dict(substitutions._eval_dict, find=self._find))
+                hooks.callback(names.update, {name: names[name]})
+                names[name] = hook
             yield
 
     def _parse(self, _text: None, filename: str) -> minidom.Document:
