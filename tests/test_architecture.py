@@ -11,8 +11,16 @@ from simrig_core.xml_reader import read_xml
 from simrig_tests.requirements import requirements
 
 ROOT = Path(__file__).resolve().parents[1]
-FEATURES = ("puppet", "dance", "camera", "composer", "marine", "footprint", "walker", "web")
-LAYERS = (("core",), ("description", "ros"), ("systems",), ("gazebo",), FEATURES, ("bringup",))
+FEATURES = ("puppet", "dance", "camera", "composer", "marine", "tug", "walker", "web")
+LAYERS = (
+    ("core",),
+    ("description", "ros"),
+    ("footprint",),
+    ("systems",),
+    ("gazebo",),
+    FEATURES,
+    ("bringup",),
+)
 LAYER_OF = {f"simrig_{name}": level for level, names in enumerate(LAYERS) for name in names}
 
 FOLDERS = {name: ROOT / "src" / name for name in LAYER_OF} | {"simrig_tests": ROOT / "tests"}

@@ -25,6 +25,7 @@
   <exec_depend>simrig_puppet</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
+  <exec_depend>simrig_tug</exec_depend>
   <exec_depend>simrig_walker</exec_depend>
   <exec_depend>simrig_web</exec_depend>
   <exec_depend>std_msgs</exec_depend>

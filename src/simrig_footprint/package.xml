@@ -13,13 +13,10 @@
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
   <exec_depend>rclpy</exec_depend>
-  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>simrig_core</exec_depend>
-  <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>std_msgs</exec_depend>
-  <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
   <test_depend>ament_index_python</test_depend>

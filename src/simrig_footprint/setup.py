@@ -46,7 +46,6 @@ setup(
         "console_scripts": [
             "check_footprint = simrig_footprint.cli:check_footprint",
             "footprint_checker = simrig_footprint.nodes.checker:main",
-            "tug_driver = simrig_footprint.nodes.tug_driver:main",
         ]
     },
 )

@@ -2,10 +2,10 @@ import pytest
 import shapely
 
 from simrig_bringup.installed import shipped
-from simrig_bringup.scenarios.world_obstacles import feelers_model, obstacle_file, world_obstacles
 from simrig_bringup.world import World
 from simrig_core import InputError
 from simrig_footprint import Checker, read_footprint, read_obstacles, read_path
+from simrig_tug.world_obstacles import obstacle_file, world_obstacles
 
 SAMPLE = shipped("config", "obstacles", "corridor.yaml")
 
@@ -46,13 +46,6 @@ def test_the_sample_obstacle_file_is_the_corridor_world(tmp_path):
     world = World.read(shipped("worlds", "corridor.world"))
     (tmp_path / "world.yaml").write_text(obstacle_file(world_obstacles(world.element, 0.6)))
     assert outlines(tmp_path / "world.yaml") == outlines(SAMPLE)
-
-
-def test_the_feelers_copy_only_what_is_fixed(tmp_path):
-    [loose] = obstacles_of(tmp_path, "<box><size>1 2 3</size></box>")
-    [link] = feelers_model([loose, loose._replace(name="wall", is_fixed=True)]).iter("link")
-    assert link.findtext("sensor/contact/collision") == link.find("collision").get("name") == "wall"
-    assert link.findtext("collision/geometry/box/size") == "1 2 3"
 
 
 def test_shapes_are_placed_by_model_link_and_collision(tmp_path):

@@ -6,12 +6,12 @@ i-th trailer.
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simrig_core.errors import InputError
+from simrig_core.errors import InputError, Place
 from simrig_footprint.shapes import Floats, Shape, finite_array, require_positive
 
 MAX_TRAILERS = 8
@@ -45,6 +45,8 @@ class Body:
     name: str
     shape: Shape
     hitch: Hitch | None = None
+    place: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
+    """Where it was read."""
 
 
 class Footprint:

@@ -44,6 +44,7 @@ def _body(item: Value, default_name: str) -> Body:
         keys["name"].text() if "name" in keys else default_name,
         _moved(_shape(kinds[0], keys[kinds[0]]), keys),
         _hitch(keys["hitch"]) if "hitch" in keys else None,
+        place=item.place,
     )
 
 
@@ -121,6 +122,6 @@ def _nav2_footprint(keys: dict[str, Value]) -> Footprint:
         shape = Circle(0, 0, radius.number(above=0) if radius else _NAV2_RADIUS)
         if outline and not radius:
             values.warn(f"no footprint or robot_radius: using {_NAV2_RADIUS} m", outline.place)
-    return Footprint(
-        [Body("robot", shape)], padding.number(at_least=0) if padding else _NAV2_PADDING
-    )
+    source = keys["footprint" if isinstance(shape, Polygon) or not radius else "robot_radius"]
+    body = Body("robot", shape, place=source.place)
+    return Footprint([body], padding.number(at_least=0) if padding else _NAV2_PADDING)

@@ -1,23 +1,22 @@
 """A world's collision shapes, seen from above, as the footprint checker's obstacles."""
 
-import copy
 import itertools
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import shapely
-from lxml import etree
 
 from simrig_core.transforms import Transform, rotate
-from simrig_core.xml_reader import Element, add_element
+from simrig_core.xml_reader import Element
+from simrig_description import load_robot
 from simrig_description.elements import attribute, error_at, pose_of, text_in, unused_name, vector
 from simrig_description.model.frames import pose_frame
 from simrig_description.model.shapes import shape_bounds
-from simrig_footprint import names
 
 _FLOOR = 0.01
-"""Metres. What ends below this height is driven over."""
+"""Metres. What ends this little above the floor is driven over."""
 _ROUND_WHEN_UPRIGHT = ("cylinder", "capsule", "cone")
 
 
@@ -25,29 +24,28 @@ class Obstacle(NamedTuple):
     """One collision shape, named after its model."""
 
     name: str
-    shape: Element
-    pose: Transform
-    """In the world."""
-    is_fixed: bool
     outline: dict[str, Any]
     """A circle or a polygon, as an obstacle file has them."""
 
 
-def world_obstacles(world: Element, height: float) -> list[Obstacle]:
-    """Return all that stands between the floor and this height.
+def world_obstacles(
+    world: Element, height: float, *, floor: float = 0.0, leave_out: str = ""
+) -> list[Obstacle]:
+    """Return all that stands between a floor and this height above it, but the model left out.
 
     Spheres and upright round shapes become circles; any other shape, the outline of the box round
     it. What cannot be outlined raises InputError, since leaving it out could hide a collision.
     """
-    for other in world.iterchildren("include", "population"):
-        raise error_at(other, f"the checker cannot see into this <{other.tag}>; use local models")
     found: dict[str, Obstacle] = {}
-    for model in world.iterfind("model"):
-        is_fixed = text_in(model, "static", "false").lower() in ("true", "1")
-        for shape, pose in _collision_shapes(model):
-            if outline := _outline(shape, pose, height):
-                name = unused_name(attribute(model), found)
-                found[name] = Obstacle(name, shape, pose, is_fixed, outline)
+    lowered = Transform((0.0, 0.0, -floor))
+    for model_name, model, placement in _models(world):
+        if model_name == leave_out:
+            continue
+        poses = ((shape, lowered @ placement @ pose) for shape, pose in _collision_shapes(model))
+        outlines = filter(None, (_outline(shape, pose, height) for shape, pose in poses))
+        for number, outline in enumerate(outlines, 1):
+            name = unused_name(f"{model_name}_{number}" if number > 1 else model_name, found)
+            found[name] = Obstacle(name, outline)
     return list(found.values())
 
 
@@ -60,35 +58,35 @@ def obstacle_file(obstacles: list[Obstacle]) -> str:
     return json.dumps(content, ensure_ascii=False)
 
 
-def feelers_model(obstacles: list[Obstacle]) -> Element:
-    """Return the SDF of an invisible copy of the fixed obstacles, with a contact sensor on each."""
-    document = etree.Element("sdf", version="1.11")
-    model = add_element(document, "model", name=names.FEELERS)
-    add_element(model, "static", "true")
-    for number, (name, shape, pose, is_fixed, _) in enumerate(obstacles):
-        if is_fixed:
-            link = add_element(model, "link", name=f"link_{number}")
-            add_element(link, "pose", (*pose.position, *pose.rpy))
-            collision = add_element(link, "collision", name=name)
-            add_element(collision, "geometry").append(copy.deepcopy(shape))
-            sensor = add_element(link, "sensor", name=f"{name}_contact", type="contact")
-            contact = add_element(sensor, "contact")
-            add_element(contact, "collision", name)
-            add_element(contact, "topic", names.CONTACTS_TOPIC)
-    return document
+def _models(world: Element) -> Iterator[tuple[str, Element, Transform]]:
+    """Yield the name, the flat model and the pose of each member that may collide."""
+    for member in world.iterchildren("model", "include", "population"):
+        if pose_frame(member) not in ("", "world"):
+            raise error_at(member, "the checker needs this model's pose in the world's own frame")
+        if member.tag == "model":
+            yield attribute(member), member, pose_of(member)
+            continue
+        path = Path(text_in(member, "uri").removeprefix("file://"))
+        if not path.is_absolute():
+            problem = f"the checker cannot see into this <{member.tag}>; use local models"
+            raise error_at(member, problem)
+        model = load_robot(path).model()
+        posed = model if member.find("pose") is None else member
+        yield text_in(member, "name", attribute(model)), model, pose_of(posed)
 
 
 def _collision_shapes(model: Element) -> Iterator[tuple[Element, Transform]]:
-    """Yield each shape of a flat model, and its pose in the world."""
-    if pose_frame(model) not in ("", "world"):
-        raise error_at(model, "the checker needs this model's pose in the world's own frame")
+    """Yield each shape of a flat model, and its pose in the model."""
+    for nested in model.iterchildren("model", "include"):
+        raise error_at(nested, f"the checker cannot see into this nested <{nested.tag}>")
     for link in model.iterfind("link"):
         for collision in link.iterfind("collision"):
             for shape in collision.iterfind("geometry/*"):
-                yield shape, pose_of(model) @ pose_of(link) @ pose_of(collision)
+                yield shape, pose_of(link) @ pose_of(collision)
 
 
 def _outline(shape: Element, pose: Transform, height: float) -> dict[str, Any] | None:
+    """Return the outline of a shape, if it is in the way. Its pose's z counts from the floor."""
     if shape.tag == "plane":
         normal = vector(text_in(shape, "normal", "0 0 1"), shape)
         if _is_vertical(rotate(pose.rotation, normal)) and pose.position[2] <= _FLOOR:

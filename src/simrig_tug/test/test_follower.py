@@ -3,8 +3,8 @@ import math
 import pytest
 import shapely
 
-from simrig_footprint.follower import Follower
 from simrig_footprint.paths import as_waypoints
+from simrig_tug.follower import Follower
 
 ARC = [(math.sin(n / 12), 1 - math.cos(n / 12)) for n in range(20)]
 
