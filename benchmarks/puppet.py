@@ -12,6 +12,7 @@ from pathlib import Path
 
 from roboy_communication_middleware.msg import JointCommand
 from sensor_msgs.msg import JointState
+from simrig_bringup.scenarios.camera import apply_camera_arguments
 
 from simrig_bringup import up
 from simrig_bringup.gazebo_install import GZ_SIM
@@ -19,13 +20,12 @@ from simrig_bringup.installed import checkout, shipped
 from simrig_bringup.lifetime import planned_run
 from simrig_bringup.plan import Plan
 from simrig_bringup.scenario import load_scenario
-from simrig_bringup.scenarios.camera import apply_camera_arguments
 from simrig_bringup.supervisor import supervise
-from simrig_bringup.world import stock_system
 from simrig_core.waiting import wait_until
 from simrig_core.xml_reader import add_element, xml_text
 from simrig_description.bridge_config import BridgeEntry, Direction
 from simrig_description.robot import load_robot
+from simrig_description.systems import stock_system
 from simrig_gazebo.bindings import message_type, transport
 from simrig_ros import qos
 from simrig_tests.benchmark import compare, real_time_factor

@@ -11,7 +11,7 @@ from websockets.exceptions import InvalidStatus
 
 from simrig_bringup.installed import find_program
 from simrig_bringup.scenario import load_scenario
-from simrig_bringup.scenarios.web import stock_actions
+from simrig_bringup.web import stock_actions
 from simrig_core.errors import InputError, SimrigError
 from simrig_core.waiting import wait_until
 from simrig_ros import qos

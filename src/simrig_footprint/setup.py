@@ -46,6 +46,7 @@ setup(
         "console_scripts": [
             "check_footprint = simrig_footprint.cli:check_footprint",
             "footprint_checker = simrig_footprint.nodes.checker:main",
+            "map_publisher = simrig_footprint.nodes.map_publisher:main",
         ]
     },
 )

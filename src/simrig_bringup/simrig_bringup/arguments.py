@@ -107,4 +107,6 @@ def words(value: Value) -> tuple[str, ...]:
     """Read a list, or one text with commas between its items."""
     if isinstance(value.content, list):
         return tuple(item.text() for item in value.content)
-    return tuple(filter(None, (word.strip(" '\"") for word in value.text().strip("[] ").split(","))))
+    return tuple(
+        filter(None, (word.strip(" '\"") for word in value.text().strip("[] ").split(",")))
+    )

@@ -36,6 +36,7 @@ _HOSTED = {
     "simrig_gazebo/scene_publisher": ("watch", "simrig_gazebo.scene.node:ScenePublisher"),
     # Checks that can take seconds.
     "simrig_footprint/footprint_checker": ("checks", "simrig_footprint.nodes.checker:FootprintChecker"),
+    "simrig_footprint/map_publisher": ("checks", "simrig_footprint.nodes.map_publisher:MapPublisher"),
 }  # fmt: skip
 """Each program's host and class. Any other node is a process of its own."""
 

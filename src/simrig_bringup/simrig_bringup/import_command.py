@@ -9,20 +9,20 @@ from lxml import etree
 
 from simrig_bringup.installed import shipped
 from simrig_bringup.own_file import OwnFile, load_own_file, parse_xacro_args
-from simrig_core.names import in_namespace
-from simrig_description.grounding import lifted
-from simrig_description.systems import stock_system
 from simrig_bringup.world import World
 from simrig_core.errors import InputError, Place
+from simrig_core.names import in_namespace
 from simrig_core.output_folder import Signs, write_output
 from simrig_core.xml_reader import Element, add_element, xml_text
 from simrig_core.yaml_reader import Value
 from simrig_description import Camera, Robot
 from simrig_description.bridge_config import BridgeEntry, bridge_config_text
+from simrig_description.grounding import lifted
 from simrig_description.model.wiring import entry_to_ros
-from simrig_description.worlds import load_world
 from simrig_description.reading.documents import SDF_VERSION
 from simrig_description.scenery import Scenery
+from simrig_description.systems import stock_system
+from simrig_description.worlds import load_world
 
 REPORT = "import-report.txt"
 

@@ -4,6 +4,7 @@ import os
 import signal
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 from simrig_bringup.plan import Plan
 from simrig_bringup.process import Process
@@ -20,7 +21,8 @@ def planned_run(scenario: Scenario, given: Mapping[str, str]) -> Iterator[Plan]:
     with ExitStack() as stack:
         run_dir = stack.enter_context(private_folder())
         plan = scenario.plan(given, run_dir)
-        plan.environment[shared_memory.VARIABLE] = str(run_dir / SHARED_MEMORY_LIST)
+        listing = {shared_memory.VARIABLE: str(run_dir / SHARED_MEMORY_LIST)}
+        plan = replace(plan, environment={**plan.environment, **listing})
         if any(process.side == "sim" for process in plan.processes):
             partition = {**os.environ, **plan.environment}.get("GZ_PARTITION")
             holder = claim(f"partition {partition or os.getuid()}")

@@ -4,7 +4,16 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from simrig_bringup.arguments import argument, arguments_of, as_given, not_negative, one_of, optional, positive, words
+from simrig_bringup.arguments import (
+    argument,
+    arguments_of,
+    as_given,
+    not_negative,
+    one_of,
+    optional,
+    positive,
+    words,
+)
 from simrig_bringup.installed import find_file, user_path
 from simrig_bringup.network import own_address
 from simrig_bringup.web import WebOptions

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simrig_bringup.installed import shipped
-from simrig_core.errors import InputError, Place, unknown_choice
+from simrig_core.errors import Place, unknown_choice
 from simrig_core.names import ros_name
 from simrig_core.yaml_reader import Value
 from simrig_description import Robot

@@ -119,7 +119,7 @@ def _read_cast(document: Value, faults: Faults) -> Cast:
             lists[name] = document.mapping()[name].items()
     for item in lists["robots"][MOST_ROBOTS:][:1]:
         faults.add(item.error(f"a scenario lists at most {MOST_ROBOTS} robots"))
-    robots = []
+    robots: list[Entry] = []
     for item in lists["robots"][:MOST_ROBOTS]:
         with faults.gather():
             keys, name = dict(item.mapping()), f"_unnamed_{len(robots)}"

@@ -2,13 +2,13 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ament_index_python.packages import get_packages_with_prefixes
 
 from simrig_bringup.gazebo_install import entries, gazebo_variables
-from simrig_bringup.plan import Plan
+from simrig_bringup.installed import shipped
 from simrig_core.errors import InputError
 from simrig_core.xml_reader import read_xml
 
@@ -21,20 +21,18 @@ _EXPORTS = {
 """The attributes of a package.xml's `<gazebo_ros>` export, and the variable that each extends."""
 
 
-def set_search_paths(plan: Plan) -> None:
-    """Lead Gazebo and simrig's nodes to the right Gazebo."""
-    shell = {**os.environ, **plan.environment}
-    changes = gazebo_variables(shell)
-    shell |= changes
+def search_paths(environment: Mapping[str, str]) -> dict[str, str]:
+    """Return the variables that lead Gazebo and simrig's nodes to the right Gazebo, and models."""
+    changes = gazebo_variables(environment)
+    shell = {**environment, **changes}
     # As ros_gz_sim's launch file does, so that what is installed for it is found here too.
     folders = {
         _PLUGINS: [*entries(shell, _PLUGINS), *entries(shell, "LD_LIBRARY_PATH")],
-        _RESOURCES: entries(shell, _RESOURCES),
+        _RESOURCES: [*entries(shell, _RESOURCES), str(shipped("models"))],
     }
     for name, folder in _exported_folders():
         folders[name].append(folder)
-    plan.environment |= changes
-    plan.environment |= {name: os.pathsep.join(dict.fromkeys(folders[name])) for name in folders}
+    return changes | {name: os.pathsep.join(dict.fromkeys(folders[name])) for name in folders}
 
 
 def _exported_folders() -> Iterator[tuple[str, str]]:

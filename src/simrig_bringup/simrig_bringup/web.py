@@ -57,7 +57,8 @@ class WebOptions:
     address: str = argument("127.0.0.1", _address, "IP address that it listens on; 0.0.0.0 is all")
     port: int = argument("9090", lambda v: v.integer(at_least=1), "its port, and the viewer's")
     token: str | None = optional(
-        lambda v: checked_token(v.text(), v.place) if v.text() else "", "secret that clients must give"
+        lambda v: checked_token(v.text(), v.place) if v.text() else "",
+        "secret that clients must give",
     )
     token_file: Path | None = optional(user_path, "file that holds the token")
     open: bool = argument("false", Value.switch, "let other machines in with no token")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 from lxml import etree
+from simrig_bringup.scenarios.fleet import read_fleet
 
 from simrig_bringup.installed import shipped
 from simrig_bringup.scenario import load_scenario
-from simrig_bringup.scenarios.fleet import read_fleet
 from simrig_core.errors import InputError
 
 BLUEBOAT = shipped("config", "vehicles", "blueboat.yaml").read_text()

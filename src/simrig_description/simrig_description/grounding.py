@@ -2,9 +2,9 @@
 
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element
+from simrig_description.elements import set_text, switch_in
 from simrig_description.model.shapes import lowest_point
 from simrig_description.robot import Robot
-from simrig_description.elements import set_text, switch_in
 
 CLEARANCE = 0.002
 """Metres left under a robot that had to be lifted."""
@@ -40,7 +40,9 @@ def mask_fixed_base(robot: Robot, model: Element) -> None:
 
 def mask_static_models(world: Element) -> None:
     """Let the bases that `mask_fixed_base` has marked pass through the world's static models."""
-    if any(mask.text == str(_BASE_BITS) for mask in world.iterfind(f"model/link/collision/{_MASK}")):
+    if any(
+        mask.text == str(_BASE_BITS) for mask in world.iterfind(f"model/link/collision/{_MASK}")
+    ):
         for model in world.iterfind("model"):
             for link in model.iterfind("link") if switch_in(model, "static") else ():
                 _set_masks(link, _STATIC_BITS)

@@ -7,7 +7,6 @@ from pathlib import Path
 from lxml import etree
 
 from simrig_core.errors import InputError, Place
-from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, xml_text
 from simrig_description.classic.plugins import convert_model_plugins
 from simrig_description.classic.sensors import convert_sensors

@@ -58,9 +58,9 @@ class OccupancyMap:
 
     def outline(self, blocked: NDArray[np.bool_]) -> Floats:
         """Return the N x 4 segments (ax, ay, bx, by) between blocked and free cells."""
-        row, first, last = _runs(blocked[1:] != blocked[:-1])
+        row, first, last = runs(blocked[1:] != blocked[:-1])
         level = np.column_stack([first, row, last, row])
-        column, first, last = _runs((blocked[:, 1:] != blocked[:, :-1]).T)
+        column, first, last = runs((blocked[:, 1:] != blocked[:, :-1]).T)
         upright = np.column_stack([column, first, column, last])
         return self._to_world(np.concatenate([level, upright]).reshape(-1, 2)).reshape(-1, 4)
 
@@ -83,7 +83,7 @@ def _cells_near(coordinate: float) -> set[int]:
     return {math.floor(coordinate - 1e-4), math.floor(coordinate + 1e-4)}
 
 
-def _runs(marks: NDArray[np.bool_]) -> tuple[NDArray[np.intp], ...]:
+def runs(marks: NDArray[np.bool_]) -> tuple[NDArray[np.intp], ...]:
     """Return the line, start and end of each run of marks, whose lines start and end unmarked."""
     lines, places = np.nonzero(marks[:, 1:] != marks[:, :-1])
     return lines[::2], places[::2], places[1::2]

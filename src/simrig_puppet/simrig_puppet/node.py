@@ -58,7 +58,11 @@ class PuppetNode(Node):
     def _open_inputs(self) -> None:
         joints, place, names = self._commands.joints, self._commands.place, self._names
         inputs: list[tuple[Any, list[str], Callable[[Any], Message | None]]] = [
-            (JointCommand, names("middleware/JointCommand"), lambda m: joints(m.link_name, m.angle)),
+            (
+                JointCommand,
+                names("middleware/JointCommand"),
+                lambda m: joints(m.link_name, m.angle),
+            ),
             (JointState, ["joint_commands"], lambda m: joints(m.name, m.position)),
             (JointTrajectory, ["joint_trajectory"], self._trajectory),
             (Position, names("middleware/Position", "position"), lambda m: place((m.x, m.y, m.z))),

@@ -30,7 +30,11 @@ class Outputs:
             parameter(node, "pose_topic", "", "a further topic for the poses"): Pose,
             parameter(node, "simulation_pose_topic", "", "one of the other type"): SimulationPose,
         }
-        kinds = {node.resolve_topic_name(topic, only_expand=True): kind for topic, kind in topics.items() if topic}
+        kinds = {
+            node.resolve_topic_name(topic, only_expand=True): kind
+            for topic, kind in topics.items()
+            if topic
+        }
         self._poses = [
             (node.create_publisher(kind, topic, qos.STREAM), kind())
             for topic, kind in kinds.items()

@@ -138,7 +138,11 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         nodes=(Node("simrig_marine", "driver", parameters, namespace=name, side="sim"),),
         waits=(
             Wait("subscriber", topics.cmd_vel, "sim"),
-            *(Wait("subscriber", t.thrust.ros_topic) for t in vehicle.thrusters if not t.thrust.lazy),
+            *(
+                Wait("subscriber", t.thrust.ros_topic)
+                for t in vehicle.thrusters
+                if not t.thrust.lazy
+            ),
             *(
                 Wait("message", each.ros_topic, needs_steps=True)
                 for each in heard

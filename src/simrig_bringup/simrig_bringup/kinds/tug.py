@@ -42,7 +42,10 @@ class Keys:
 
 def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     """Return the train, its driver, and a checker whose obstacles are all the rest of the world."""
-    names, namespace = Names(entry.name, entry.namespace) if entry.name else Names(), entry.namespace
+    names, namespace = (
+        Names(entry.name, entry.namespace) if entry.name else Names(),
+        entry.namespace,
+    )
     (folder := site.folder / names.model).mkdir(parents=True, exist_ok=True)
     tug = describe_tug(keys.footprint, names, folder, pose=keys.pose.pose(), route=keys.route)
     for path, mesh in tug.files.items():

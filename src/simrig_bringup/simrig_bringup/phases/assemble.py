@@ -72,7 +72,9 @@ def _with_further_topics(parts: Sequence[Part]) -> list[Part]:
             for each in part.cameras
             if each.image_topic in free and (info := free.get(each.info_topic))
         ]
-        result.append(replace(part, bridge=(*part.bridge, *bridge), cameras=(*part.cameras, *cameras)))
+        result.append(
+            replace(part, bridge=(*part.bridge, *bridge), cameras=(*part.cameras, *cameras))
+        )
     return result
 
 

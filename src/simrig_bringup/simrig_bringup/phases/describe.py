@@ -1,5 +1,6 @@
 """Describe: each robot alone, and each of the things round them, becomes a Part."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -26,9 +27,9 @@ def describe(setup: Setup, run_dir: Path, faults: Faults) -> tuple[Part, ...]:
     others = tuple(_surroundings(setup, run_dir, faults))
     world = World(setup.world.root)
     places = {attribute(model): Place("the world") for model in world.element.iterfind("model")}
-    for part in others:
-        if part.model is not None:
-            world.add_model(part.model)
+    for other in others:
+        if other.model is not None:
+            world.add_model(other.model)
     site = Site(world.element, run_dir / "robots", setup.surroundings.map is not None)
     described: list[tuple[Entry, Part]] = []
     names = []
@@ -83,13 +84,16 @@ def _map(value: Value, height: float, run_dir: Path) -> Part:
     from simrig_footprint import read_map  # numpy is slow to load.
     from simrig_footprint.walls import raise_walls
 
-    walls = raise_walls(read_map(user_path(value)), height, run_dir / "map")
+    with warnings.catch_warnings(record=True) as doubts:
+        warnings.simplefilter("always", UserWarning)
+        walls = raise_walls(read_map(user_path(value)), height, run_dir / "map")
     return Part(
         walls.model,
         value.place,
         solid=walls.solid,
         nodes=(Node("simrig_footprint", "map_publisher", {"map": user_path(value)}),),
         waits=(Wait("message", "/map"),),
+        remarks="".join(f"warning: {doubt.message}\n" for doubt in doubts),
     )
 
 

@@ -44,7 +44,9 @@ def launch(name: str, rviz_config: Value, setup: Setup, assembly: Assembly, run_
     ]
     if role != "sim":
         nodes, places, note = web_server(setup.web, options.use_sim_time, run_dir)
-        parts.append(Part(nodes=nodes, waits=tuple(Wait("port", p) for p in places), ready_note=note))
+        parts.append(
+            Part(nodes=nodes, waits=tuple(Wait("port", p) for p in places), ready_note=note)
+        )
     if options.rviz:
         words = ("-d", str(find_file(rviz_config, "config/rviz", ".rviz")))
         rviz = Node("rviz2", "rviz2", arguments=words, follows_clock=True, may_finish=True)

@@ -71,7 +71,9 @@ def read(cast: Cast, values: Settings, faults: Faults) -> Setup:
             robots, residents = version_1.with_stand_in(robots[0], residents)
         for resident in residents:
             robots = (*robots, _guest(resident, robots, values, bool(cast.version_1_kind)))
-    robots = tuple(replace(entry, values={**_shared(entry, values), **entry.values}) for entry in robots)
+    robots = tuple(
+        replace(entry, values={**_shared(entry, values), **entry.values}) for entry in robots
+    )
     options = typed(Options), typed(WebOptions), surroundings, typed(CameraOptions)
     return Setup(*options, world, robots, cast.objects, str(world.report))
 

@@ -144,7 +144,9 @@ def _boats(values: Settings, faults: Faults) -> tuple[Entry, ...]:
         return (Entry("boat", values, _boats_name(values)),)
     for key in (*_VEHICLE_KEYS, "pose"):
         if key in values and not values[key].is_null:
-            raise values[key].error(f"{key} is for a single vehicle; with a fleet, it goes in that file")
+            raise values[key].error(
+                f"{key} is for a single vehicle; with a fleet, it goes in that file"
+            )
     document = read_yaml(fleet, MEBIBYTE // 4)
     keys, shared = document.mapping(), {}
     with faults.gather():
