@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 from lxml import etree
-from simrig_bringup.scenarios.fleet import read_fleet
 
 from simrig_bringup.installed import shipped
 from simrig_bringup.scenario import load_scenario
@@ -35,19 +34,23 @@ def lifted(planned):
     return plugins[0].xpath("enable/text()") if plugins else None
 
 
+def systems(planned):
+    return next(node.parameters["systems"] for node in planned.nodes if node.label == "world")
+
+
 def test_arguments_reach_the_world_and_the_model(plan):
     planned = plan(name="gull", x="3", z="1", yaw="90deg", wind="5,-2", current="0.5")
-    (pose,) = planned.world.element.xpath("include[name='gull']/pose/text()")
+    (pose,) = planned.world.element.xpath("model[@name='gull']/pose/text()")
     assert [float(word) for word in pose.split()] == pytest.approx([3, 0, 1, 0, 0, 1.571], abs=1e-3)
-    model = etree.parse(planned.run_dir / "vehicles" / "gull" / "model.sdf")
+    model = etree.parse(planned.world_file)
     assert model.xpath("//wind/text() | //default_current/text()") == ["5 -2 0", "0.5 0 0"]
-    assert planned.systems == ["hydrostatics of gull"]
+    assert systems(planned) == ["hydrostatics of gull"]
     assert lifted(planned) is None
 
 
 def test_stock_buoyancy_lifts_that_names_hull_alone(plan):
     planned = plan(config_file="stock.yaml", name="gull")
-    assert (lifted(planned), planned.systems) == (["gull::hull_displacement"], [])
+    assert (lifted(planned), systems(planned)) == (["gull::hull_displacement"], [])
 
 
 @pytest.mark.parametrize(
@@ -93,7 +96,7 @@ def test_a_fleets_faults_come_at_once(plan):
     assert "both on the ROS topic /left/thrust" in str(caught.value)
 
 
-def test_a_damaged_fleet_file_is_read_or_refused_but_never_crashes(tmp_path):
+def test_a_damaged_fleet_file_is_read_or_refused_but_never_crashes(plan, tmp_path):
     dice = random.Random(2)
     words = re.split(r"([\w.-]+)", "vehicles:\n- {name: a, config: blueboat, x: 1, yaw: 2}\n")
     for _ in range(40):
@@ -101,7 +104,7 @@ def test_a_damaged_fleet_file_is_read_or_refused_but_never_crashes(tmp_path):
         damaged[dice.randrange(1, len(words), 2)] = dice.choice(["", "[]", "{a: b}", "1e999", "z"])
         (tmp_path / "fleet.yaml").write_text("".join(damaged))
         with contextlib.suppress(InputError):
-            assert len(read_fleet(tmp_path / "fleet.yaml", [])) == 1
+            assert len(plan(fleet="fleet.yaml").viewer["robots"]) == 1
 
 
 def test_the_build_installs_the_default_boat_and_fails_on_a_bad_one(tmp_path):

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -29,10 +28,8 @@ def command_of(plan, name):
     return next(process.command for process in plan.processes if process.name == name)
 
 
-def parameters_of(plan, name):
-    command = command_of(plan, name)
-    file = Path(command[command.index("--params-file") + 1])
-    return json.loads(file.read_text())["/**"]["ros__parameters"]
+def parameters_of(plan, label):
+    return next(node.parameters for node in plan.nodes if node.label == label)
 
 
 @pytest.mark.parametrize("name", EVERY_SCENARIO)
@@ -65,10 +62,13 @@ def test_the_window_opens_only_where_there_is_a_display(tmp_path, monkeypatch):
 
 
 def test_two_roles_share_out_every_process(tmp_path):
-    names = {
-        role: {process.name for process in plan_of(tmp_path, f"role:={role}").processes}
-        for role in ("all", "sim", "nodes")
-    }
+    def names_of(role):
+        plan = plan_of(tmp_path, f"role:={role}")
+        return {n.label for p in plan.processes for n in p.nodes} | {
+            process.name for process in plan.processes if not process.nodes
+        }
+
+    names = {role: names_of(role) for role in ("all", "sim", "nodes")}
     assert names["sim"] - {"sim_monitor"} | names["nodes"] == names["all"]
     assert not names["sim"] & names["nodes"]
     assert {"gazebo", "puppet"} <= names["sim"]
@@ -108,8 +108,10 @@ def test_a_users_scenario_file_finds_its_world_beside_it(tmp_path):
 
 
 def test_a_newer_scenario_file_is_refused_by_its_version(tmp_path):
-    (mine := tmp_path / "mine.yaml").write_text("version: 2\nkind: puppet\nnovelty: 1")
-    with pytest.raises(InputError, match=r"mine\.yaml:1: this simrig reads version 1, not 2"):
+    (mine := tmp_path / "mine.yaml").write_text("version: 3\nkind: puppet\nnovelty: 1")
+    with pytest.raises(
+        InputError, match=r"mine\.yaml:1: this simrig reads versions 1 and 2, not 3"
+    ):
         load_scenario(str(mine))
 
 

@@ -18,10 +18,14 @@ export interface RobotOffer {
   cmd_vel_limits?: { linear?: number; angular?: number; lateral?: number };
   root_frame?: string;
   look_joints?: { yaw?: string; pitch?: string };
+  dance?: { start_service: string; stop_service: string; running_topic: string };
+  footprint?: FootprintOffer;
 }
 
 export interface CameraOffer {
   name: string;
+  /** The model that carries it. */
+  robot: string;
   image_topic: string;
   compressed_topic?: string;
   info_topic: string;
@@ -32,7 +36,8 @@ export interface FootprintOffer {
   service: string;
   verdict_topic: string;
   markers_topic: string;
-  frame?: string;
+  /** The height of the ground that the robot drives on. */
+  floor: number;
 }
 
 export interface Scenario {
@@ -41,6 +46,4 @@ export interface Scenario {
   cameras: CameraOffer[];
   background?: string;
   real_camera_topic?: string;
-  dance?: { start_service: string; stop_service: string; running_topic: string };
-  footprint?: FootprintOffer;
 }

@@ -15,7 +15,7 @@ const FARTHEST = 300;
 const STROKE_SPACING = 0.4;
 const LEAST_SPACING = 0.1;
 
-/** Draw a path on the ground, and see whether the robot's whole footprint clears it. */
+/** Draw a path on the ground, and see whether the chosen robot's whole footprint clears it. */
 export class DrawPath implements Tool {
   readonly label = "Draw path";
   readonly icon = "path";
@@ -28,35 +28,46 @@ export class DrawPath implements Tool {
   /** What each press added to the path, in the world. */
   private strokes: Vector3[][] = [];
   private latestCheck = 0;
+  private offer!: FootprintOffer;
+  private subscriptions: (() => void)[] = [];
 
-  constructor(
-    private readonly bench: Bench,
-    private readonly offer: FootprintOffer,
-  ) {
-    const { bridge } = bench.simulation;
+  constructor(private readonly bench: Bench) {
     this.sweep.changed.listen(() => bench.stage.invalidate());
-    bridge.subscribe(offer.markers_topic, "visualization_msgs/msg/MarkerArray", ({ markers }) => {
-      this.sweep.update(markers);
-    });
-    bridge.subscribe(offer.verdict_topic, "simrig_msgs/msg/FootprintVerdict", (verdict) => {
-      if (!this.strokes.length) this.show(verdict);
-    });
     const undo = button({}, () => this.replace(this.strokes.slice(0, -1)), "Undo");
     const clear = button({}, () => this.replace([]), "Clear");
     this.card = html("div", {}, this.verdict, html("div", { class: "actions" }, undo, clear));
-    this.say("", "No path yet", "Draw one on the ground.");
+    const { robots, chosenRobot } = bench.simulation;
+    const first = robots.map(({ offer }) => offer.footprint).find(Boolean)!;
+    chosenRobot.watch((robot) => this.follow(robot?.offer.footprint ?? this.offer ?? first));
+  }
+
+  /** Show one robot's checks, and send it what is drawn from now on. */
+  private follow(offer: FootprintOffer): void {
+    if (offer === this.offer) return;
+    const { bridge } = this.bench.simulation;
+    this.subscriptions.forEach((stop) => stop());
+    this.offer = offer;
+    this.replace([]);
+    this.subscriptions = [
+      bridge.subscribe(offer.markers_topic, "visualization_msgs/msg/MarkerArray", ({ markers }) => {
+        this.sweep.update(markers);
+      }),
+      bridge.subscribe(offer.verdict_topic, "simrig_msgs/msg/FootprintVerdict", (verdict) => {
+        if (!this.strokes.length) this.show(verdict);
+      }),
+    ];
   }
 
   hover(pointer: Pointer): boolean {
-    return groundAt(pointer) !== null;
+    return groundAt(pointer, this.offer.floor) !== null;
   }
 
   press(down: Pointer): Gesture | null {
-    if (down.hasShift || !groundAt(down)) return null;
+    if (down.hasShift || !groundAt(down, this.offer.floor)) return null;
     const stroke: Vector3[] = [];
     let last = down;
     const extend = (spacing: number) => {
-      const [point, end] = [groundAt(last), this.strokes.flat().at(-1)];
+      const [point, end] = [groundAt(last, this.offer.floor), this.strokes.flat().at(-1)];
       if (!point || (end && end.distanceTo(point) < spacing)) return;
       stroke.push(point);
       this.draw();
@@ -84,7 +95,7 @@ export class DrawPath implements Tool {
     const points = this.strokes.flat();
     const curve = posesThrough(points).map(({ position }) => position);
     const [start] = points;
-    const ends = curve.length || !start ? curve : [start, start.clone().setZ(0.2)];
+    const ends = curve.length || !start ? curve : [start, start.clone().setZ(start.z + 0.2)];
     this.line.show(lines(stripToPairs(ends), AMBER, 0.06));
   }
 
@@ -92,7 +103,7 @@ export class DrawPath implements Tool {
     const check = ++this.latestCheck;
     if (!poses.length) return this.say("", "No path yet", "Draw one on the ground.");
     this.say("", "Checking…", "");
-    const header = { frame_id: this.offer.frame ?? FIXED_FRAME };
+    const header = { frame_id: FIXED_FRAME };
     const path = { header, poses: poses.map((pose) => ({ header, pose })) };
     try {
       const { verdict } = await this.bench.simulation.bridge.call<{ verdict: Verdict }>(
@@ -124,7 +135,7 @@ export class DrawPath implements Tool {
   }
 }
 
-function groundAt(pointer: Pointer): Vector3 | null {
-  const point = pointer.onPlane(new Vector3(), UP);
+function groundAt(pointer: Pointer, floor: number): Vector3 | null {
+  const point = pointer.onPlane(new Vector3(0, 0, floor), UP);
   return point && point.distanceTo(pointer.camera.position) < FARTHEST ? point : null;
 }

@@ -11,11 +11,11 @@ export function posesThrough(points: Vector3[]): Pose[] {
   curve.arcLengthDivisions = 20 * points.length;
   const pieces = Math.min(MOST_POSES, Math.ceil(curve.getLength() / POSE_SPACING));
   return Array.from({ length: pieces + 1 }, (_, index) => {
-    const { x, y } = curve.getPointAt(index / pieces);
+    const { x, y, z } = curve.getPointAt(index / pieces);
     const tangent = curve.getTangentAt(index / pieces);
     const half = Math.atan2(tangent.y, tangent.x) / 2;
     return {
-      position: { x, y, z: 0 },
+      position: { x, y, z },
       orientation: { x: 0, y: 0, z: Math.sin(half), w: Math.cos(half) },
     };
   });

@@ -20,14 +20,14 @@ const HOVER_MS = 60;
 
 /** Return the tools that the scenario has a use for. */
 function offeredTools(bench: Bench): [Tool, ...Tool[]] {
-  const { robots, footprint } = bench.simulation.scenario;
+  const { robots } = bench.simulation.scenario;
   const anyRobotHas = (key: keyof RobotOffer) => robots.some((robot) => robot[key]);
   const tools: [Tool, ...Tool[]] = [new Inspect(bench)];
   if (anyRobotHas("joint_command_topic")) tools.push(new DragJoint(bench));
   if (anyRobotHas("position_topic")) tools.push(new Move(bench));
   if (anyRobotHas("force_topic")) tools.push(new Push(bench));
   if (anyRobotHas("cmd_vel_topic")) tools.push(new Drive(bench.simulation));
-  if (footprint) tools.push(new DrawPath(bench, footprint));
+  if (anyRobotHas("footprint")) tools.push(new DrawPath(bench));
   return tools;
 }
 

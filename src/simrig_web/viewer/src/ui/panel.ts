@@ -12,9 +12,9 @@ interface Action {
   run(): Promise<void>;
 }
 
-/** Return the side panel: the simulation's buttons, and the chosen robot's sliders. */
+/** Return the side panel: the simulation's buttons, and the chosen robot's buttons and sliders. */
 export function controlPanel(simulation: Simulation): HTMLElement {
-  const { bridge, scenario, robots, chosenRobot } = simulation;
+  const { bridge, robots, chosenRobot } = simulation;
   const action = (label: string, icon: IconName, service: string, data?: boolean): Action => ({
     label,
     icon,
@@ -29,19 +29,21 @@ export function controlPanel(simulation: Simulation): HTMLElement {
     toggle(simulation.isPaused, pause, resume),
     toggle(new State(false), reset, reset),
   );
-  if (scenario.dance) {
-    const { start_service, stop_service, running_topic } = scenario.dance;
-    const isDancing = new State(false);
-    bridge.subscribe(running_topic, "std_msgs/msg/Bool", ({ data }) => (isDancing.value = data));
-    const start = action("Dance", "dance", start_service);
-    buttons.append(toggle(isDancing, start, action("Stop dance", "stop", stop_service)));
-  }
 
   const panel = html("aside", { class: "panel card", "aria-label": "Controls" }, buttons);
   if (robots.length > 1) panel.append(robotChoice(simulation));
   for (const robot of robots) {
     const parts = [jointSliders(robot)];
     panel.append(...parts);
+    if (robot.offer.dance) {
+      const { start_service, stop_service, running_topic } = robot.offer.dance;
+      const isDancing = new State(false);
+      bridge.subscribe(running_topic, "std_msgs/msg/Bool", ({ data }) => (isDancing.value = data));
+      const start = action("Dance", "dance", start_service);
+      const dance = toggle(isDancing, start, action("Stop dance", "stop", stop_service));
+      buttons.append(dance);
+      parts.push(dance);
+    }
     const service = robot.offer.hold_service;
     if (service) {
       const release = action("Release", "release", service, false);

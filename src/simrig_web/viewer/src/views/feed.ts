@@ -29,6 +29,7 @@ export class Feed implements View {
   private readonly canvas = html("canvas", { hidden: true });
   private readonly notice = html("p");
   private readonly caption = html("span");
+  private readonly choice = html("select", { "aria-label": "Camera" });
   private source: FeedSource;
   private stopRaw?: () => void;
   private stopJpeg?: () => void;
@@ -41,23 +42,32 @@ export class Feed implements View {
     readonly icon: IconName,
     readonly hint: string,
     private readonly bridge: Bridge,
-    sources: [FeedSource, ...FeedSource[]],
+    private readonly sources: [FeedSource, ...FeedSource[]],
   ) {
     this.source = sources[0];
-    const choice = html("select", { "aria-label": "Camera", hidden: sources.length < 2 });
-    choice.append(...sources.map(({ name }) => html("option", {}, name)));
-    choice.addEventListener("change", () => {
-      this.leave();
-      this.source = sources[choice.selectedIndex]!;
-      this.enter();
-    });
+    this.choice.hidden = sources.length < 2;
+    this.choice.append(...sources.map(({ name }) => html("option", {}, name)));
+    this.choice.addEventListener("change", () => this.choose(this.choice.selectedIndex));
     this.element = html(
       "div",
       { class: "feed" },
       this.canvas,
       html("div", { class: "feed-notice" }, drawIcon("camera"), this.notice),
-      html("div", { class: "feed-caption" }, choice, this.caption),
+      html("div", { class: "feed-caption" }, this.choice, this.caption),
     );
+  }
+
+  /** The index of the source that it shows. */
+  get chosen(): number {
+    return this.sources.indexOf(this.source);
+  }
+
+  choose(index: number): void {
+    const wasShown = this.element.isConnected;
+    if (wasShown) this.leave();
+    this.source = this.sources[index]!;
+    this.choice.selectedIndex = index;
+    if (wasShown) this.enter();
   }
 
   enter(): void {

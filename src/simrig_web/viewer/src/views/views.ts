@@ -7,13 +7,18 @@ import type { MissingView, View } from "./view";
 
 export function simulationView(simulation: Simulation): View | MissingView {
   const [label, icon] = ["Simulation", "camera"] as const;
-  const [first, ...others] = simulation.scenario.cameras;
+  const { cameras } = simulation.scenario;
+  const [first, ...others] = cameras;
   if (!first) return { label, icon, whyMissing: "This scenario has no camera" };
   const canLook = simulation.robots.some(({ offer }) => offer.look_joints);
   const hint = canLook ? "Drag to turn the head" : "";
   const feed = new Feed(label, icon, hint, simulation.bridge, [first, ...others]);
+  simulation.chosenRobot.watch((chosen) => {
+    const index = cameras.findIndex(({ robot }) => robot === chosen?.name);
+    if (index >= 0) feed.choose(index);
+  });
   onLook(feed.element, () => {
-    const robot = simulation.chosenRobot.value;
+    const robot = simulation.robotNamed(cameras[feed.chosen]?.robot);
     return robot ? headTurner(robot, eyeOf(simulation, robot)) : null;
   });
   return feed;
