@@ -11,6 +11,7 @@ from simrig_core.waiting import wait_until
 from simrig_core.xml_reader import parse_xml
 from simrig_gazebo.bridge.rules import ros_class
 from simrig_ros import qos
+from simrig_tests.maps import write_warehouse
 from simrig_tests.run import Run
 from simrig_tests.tf import TfTree
 
@@ -48,7 +49,7 @@ def frames_in(message):
 
 
 @pytest.mark.parametrize("name", sorted(p.stem for p in shipped("config/scenarios").iterdir()))
-def test_every_topic_and_frame_is_live(name):
+def test_every_topic_and_frame_is_live(name, tmp_path):
     file = find_file(load_scenario(name).rviz_config, "config/rviz", ".rviz")
     manager = yaml.safe_load(file.read_text())["Visualization Manager"]
     frames = {m[key] for m in mappings(manager) for key in FRAME_KEYS if key in m} - {
@@ -57,12 +58,18 @@ def test_every_topic_and_frame_is_live(name):
     displays = list(mappings(manager["Displays"]))
     topics = [display["Topic"] for display in displays if "Topic" in display]
     robots = [display for display in displays if "Description Topic" in display]
-    assert robots
+    # Where a file lists its robots, the scene shows them.
+    listed = [entry.name for entry in load_scenario(name).cast.robots]
+    assert robots or listed
+    arguments = ARGUMENTS.get(name, {})
+    if listed:
+        arguments = {"world": "harbour", "map": write_warehouse(tmp_path, 20, 20)[0]}
     assert any(topic["Value"] == "/scene" for topic in topics)
 
-    with Run(name, env={"SIMRIG_ROOT": "/nonexistent"}, **ARGUMENTS.get(name, {})) as run:
+    with Run(name, env={"SIMRIG_ROOT": "/nonexistent"}, **arguments) as run:
         for topic in topics:
             frames |= frames_in(first_message(run.ros, topic))
+        assert set(listed) <= {frame.partition("/")[0] for frame in frames}
         for robot in robots:
             urdf = run.ros.listen(robot["Description Topic"]["Value"], String, qos.LATCHED).latest()
             prefix = f"{robot['TF Prefix']}/" if robot.get("TF Prefix") else ""

@@ -54,7 +54,7 @@ def test_the_viewer_is_told_how_to_drive_it(plan_with):
 def test_without_control_there_is_no_system(plan_with):
     plan = plan_with(control="false")
     assert walker_of(plan).find("plugin") is None
-    assert not plan.systems
+    assert [node.parameters["systems"] for node in plan.nodes if node.label == "world"] == [[]]
 
 
 @pytest.mark.parametrize(

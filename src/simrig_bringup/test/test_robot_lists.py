@@ -138,7 +138,7 @@ def test_a_bad_file_gets_all_its_faults_at_once_in_the_order_of_their_lines(plan
         15: ("objects:", None),
         16: ("- {name: j, box: [1, 2], colour: mauve}", "box must be 3 numbers"),
         17: ("- {name: k, box: [1, 1, 1], sphere: 1}", "not box and sphere"),
-        18: ("- {name: ground_plane, sphere: 1}", "which the world has too"),
+        18: ("- {name: sea, sphere: 1}", "which the world has too"),
     }
     with pytest.raises(InputError) as caught:
         plan(scenario(*(line for line, _ in faults.values())))
@@ -156,7 +156,7 @@ def test_two_robots_that_start_inside_each_other_get_a_warning(plan, capsys, kin
     robots = (f"- {{name: {n}, kind: {kind}, pose: [0, {at}]}}" for n, at in (("a", 0), ("b", y)))
     plan(
         scenario(
-            "robots:", "- {name: wide, kind: walker, size: [0.9, 0.9, 2], pose: [0, 0]}", *robots
+            "robots:", "- {name: wide, kind: walker, size: [0.9, 0.9, 2], pose: [0, 0, 0]}", *robots
         )
     )
     warnings = capsys.readouterr().err

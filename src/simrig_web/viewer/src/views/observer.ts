@@ -1,4 +1,4 @@
-import { MathUtils, Sphere, Vector3 } from "three";
+import { Box3, MathUtils, Sphere, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Stage } from "../scene/stage";
 import type { Simulation } from "../simulation";
@@ -11,6 +11,8 @@ const BEHIND = new Vector3(-0.72, -0.56, 0.42).normalize();
 /** In the world: x runs to the right, and y up the screen. */
 const ABOVE = new Vector3(0, -0.3, 1).normalize();
 /** Metres of ground, from the top of the screen to the bottom. */
+/** Metres from the robot. In a view of more, it would be too small to draw a path for. */
+const OVERVIEW_REACH = 15;
 const LEAST_OVERVIEW = 8;
 const TANGENT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 
@@ -85,12 +87,16 @@ export class Observer implements View {
   }
 
   private aimAtAll(): boolean {
-    const bounds = this.simulation.markers.boundsOfAll();
+    const { markers, robots, chosenRobot } = this.simulation;
+    const tug = [chosenRobot.value, ...robots].find((robot) => robot?.offer.footprint);
+    const centre = tug?.rootFrame.getWorldPosition(new Vector3()) ?? new Vector3();
+    const near = new Box3(centre.clone(), centre.clone()).expandByScalar(OVERVIEW_REACH);
+    const bounds = markers.boundsOfAll().intersect(near);
     if (bounds.isEmpty()) return false;
     const { x, y } = bounds.getSize(new Vector3());
     const height = Math.max(LEAST_OVERVIEW, y, x / this.stage.camera.aspect);
     const offset = ABOVE.clone().multiplyScalar((0.75 * height) / TANGENT);
-    return this.lookAt(bounds.getCenter(new Vector3()).setZ(0), offset);
+    return this.lookAt(bounds.getCenter(new Vector3()).setZ(centre.z), offset);
   }
 
   private lookAt(target: Vector3, offset: Vector3): boolean {
