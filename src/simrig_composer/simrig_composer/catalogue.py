@@ -1,6 +1,7 @@
 """Parts are data: a folder each, with `part.yaml`, `part.xacro` and perhaps `meshes/`."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,9 @@ class Catalogue:
         if type_name not in self._folders:
             raise unknown_choice("type", type_name, self._folders, place)
         if type_name not in self._parts:
-            self._parts[type_name] = _read_part(self._folders[type_name])
+            folder = self._folders[type_name]
+            read = _read_shipped_part if folder.parent == SHIPPED_PARTS else _read_part
+            self._parts[type_name] = read(folder)
         return self._parts[type_name]
 
 
@@ -102,6 +105,12 @@ def _names(value: Value) -> tuple[str, ...]:
     if isinstance(value.content, str):
         return tuple(fields.check_name(word, value.place) for word in value.text().split())
     return tuple(map(fields.name, value.items()))
+
+
+@cache
+def _read_shipped_part(folder: Path) -> Part:
+    """A fleet's boats share these. A user's part may be edited between two runs of one program."""
+    return _read_part(folder)
 
 
 def _read_part(folder: Path) -> Part:

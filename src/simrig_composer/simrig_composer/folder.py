@@ -35,12 +35,13 @@ def vehicle_files(
     """Return the folder's files by their paths. They refer to it as `uri`, or `model://NAME`."""
     name = vehicle.name
     uri = uri or f"model://{name}"
-    urdf = urdf_text(vehicle, uri, turn_gltf=turn_gltf)
+    for_gazebo = urdf_text(vehicle, uri, turn_gltf=True)
+    urdf = for_gazebo if turn_gltf else urdf_text(vehicle, uri, turn_gltf=False)
     description = {"robot_description": urdf, "frame_prefix": vehicle.frame_id("")}
     texts = {
         "vehicle.yaml": _yaml(vehicle.config.source.plain() | {"topic_namespace": name}),
         f"{name}.urdf": urdf,
-        f"{name}.gazebo.urdf": urdf_text(vehicle, uri, turn_gltf=True),
+        f"{name}.gazebo.urdf": for_gazebo,
         "model.sdf": model_text(vehicle, f"{uri}/{name}.gazebo.urdf", weather),
         "model.config": model_config_text(vehicle),
         "ros_gz_bridge.yaml": bridge_config_text(vehicle.topics.bridge),

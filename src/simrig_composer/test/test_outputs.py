@@ -209,3 +209,17 @@ def test_the_hull_mesh_is_what_its_script_makes_and_has_y_up(tmp_path):
     )
     assert made.volume == pytest.approx(shipped.volume)
     assert shipped.bounds[:, 1] == pytest.approx((-0.031, 0.149), abs=1e-4)
+
+
+def test_a_boat_does_not_depend_on_those_composed_before_it(yard):
+    first = yard.files()
+    yard.part("ballast", mass=3)
+    laden = "{type: ballast, name: lead, xyz: [0, 0, 0]}"
+    before = yard.vehicle(laden)
+    vehicle_files(before, turn_gltf=True, uri="file:///elsewhere")
+    macro = yard.part_folders[0] / "ballast" / "part.xacro"
+    macro.write_text(macro.read_text().replace('value="3"', 'value="5"'))
+    after = yard.vehicle(laden)
+    assert after.mass.total == pytest.approx(before.mass.total + 2)
+    assert after.hull.rest.draft > before.hull.rest.draft
+    assert yard.files() == first
