@@ -23,7 +23,7 @@ from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_ros.conversions import to_stamp
 from simrig_tests.actions import COUNT, REST
-from simrig_tests.rosbridge import WebClient
+from simrig_tests.rosbridge import Server, WebClient
 from simrig_web import limits
 
 INT = "std_msgs/msg/Int32"
@@ -260,6 +260,21 @@ def test_the_time_is_the_simulations_once_there_is_one(server, web, name):
     web.send("subscribe", topic=name, type="geometry_msgs/msg/PointStamped")
     web.send("publish", topic=name, msg={})
     assert web.message()["header"]["stamp"] == {"sec": 42, "nanosec": 0}
+
+
+def test_the_clock_is_followed_only_for_clients_and_is_right_from_their_first_request():
+    with Server() as server:
+        clock, tick = server.ros.node.create_publisher(Clock, "/clock", qos.STREAM), Clock()
+        with WebClient(server.port) as web:
+            web.wait_for_topic("/clock")
+            wait_until(clock.get_subscription_count, "the server to follow /clock")
+        server.ros.node.create_timer(0.05, lambda: clock.publish(tick))
+        for seconds in (42, 7):
+            wait_until(lambda: not clock.get_subscription_count(), "the server to leave /clock")
+            tick.clock = to_stamp(seconds)
+            with WebClient(server.port) as web:
+                assert web.call("/rosapi/get_time")["time"]["sec"] == seconds
+                wait_until(clock.get_subscription_count, "the server to follow /clock")
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ class ClientAction:
 
     def _begin(self, request: Any, header: Any) -> None:
         key = bytes(request.goal_id.uuid)
-        sec, nanosec = self._graph.now()
+        sec, nanosec = self._graph.clock.now()
         info = GoalInfo(goal_id=request.goal_id, stamp=Time(sec=sec, nanosec=nanosec))
         is_new = key not in self._open and key not in self._ended
         accepted = is_new and len(self._open) < limits.GOALS

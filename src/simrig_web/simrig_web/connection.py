@@ -1,7 +1,8 @@
 """One TCP connection: an HTTP request for a file, or a client's WebSocket.
 
 It drives the `websockets` library's sans-I/O protocol. That library's own server would frame and
-copy each message again for each client.
+copy each message again for each client. aiohttp's takes half as long again to start, and an eighth
+to a third more CPU for a camera's frames.
 """
 
 import asyncio
@@ -22,6 +23,7 @@ from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 
 from simrig_web import limits
+from simrig_web.clock import ClientClock
 from simrig_web.outbox import Outbox
 from simrig_web.session import Session
 from simrig_web.site import Reply, Site, wants_websocket
@@ -46,6 +48,7 @@ class Listener:
     """What the connections of one port share."""
 
     site: Site
+    clock: ClientClock
     start_session: Callable[[Outbox], Session]
     dead_after: float
     """Seconds for which a client may neither send nor take anything."""
@@ -116,6 +119,8 @@ class Connection(asyncio.Protocol):
             self._protocol.send_response(response)
             self._send_protocol_output()
             self._session = self._listener.start_session(self._outbox)
+            self._clock_set = self._listener.clock.join()
+            self._clock_set.add_done_callback(lambda _: self._next_turn())
             self._timer.cancel()
             self._check_later()
 
@@ -152,6 +157,8 @@ class Connection(asyncio.Protocol):
 
     @property
     def _may_ask(self) -> bool:
+        if not self._clock_set.done():
+            return False
         return self._is_ending or self._outbox.reply_bytes <= limits.REPLY_BYTES
 
     def _write(self, data: bytes) -> None:
@@ -211,3 +218,4 @@ class Connection(asyncio.Protocol):
         if session := self._session:
             self._session = None
             session.close()
+            self._listener.clock.leave()

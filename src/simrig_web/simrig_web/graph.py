@@ -5,22 +5,18 @@ they receive, and the executor's destroys entities, which is not safe while it w
 """
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from rclpy.node import Node, NodeNameNonExistentError
-from rclpy.qos import QoSProfile
-from rosgraph_msgs.msg import Clock
 
 from simrig_core.errors import InputError
-from simrig_ros import qos
+from simrig_web.clock import ClientClock
 from simrig_web.interfaces import type_name
-from simrig_web.readers import Newest, RawReaders
-
-POLL_SECONDS = 0.01
+from simrig_web.readers import RawReaders
 
 LINGER_SECONDS = 1.0
 """How long a publisher or service outlives its use: DDS drops what is on its way from one."""
@@ -34,14 +30,9 @@ class Graph:
         self.readers = RawReaders(node)
         self._doomed: deque[tuple[Callable[[Any], object], Any]] = deque()
         self._wake = node.create_guard_condition(self._destroy_doomed)
-        newest = QoSProfile(depth=1, reliability=qos.ANY_PUBLISHER.reliability)
-        self._clock = Newest(node, Clock, "/clock", newest) if follow_clock else None
-
-    def now(self) -> tuple[int, int]:
-        """Return seconds and nanoseconds: simulated time if there is any, else the wall clock's."""
-        if self._clock and (message := self._clock.get()):
-            return message.clock.sec, message.clock.nanosec
-        return divmod(time.time_ns(), 1_000_000_000)
+        self.clock = ClientClock(
+            node, partial(self.destroy, node.destroy_subscription), follow_clock
+        )
 
     def destroy(self, destroyer: Callable[[Any], object], entity: Any) -> None:
         """Have the executor's thread call one of the node's `destroy_` methods."""
@@ -99,11 +90,3 @@ def refusals_of_ros(name: str) -> Iterator[None]:
         yield
     except (RuntimeError, ValueError, ImportError) as error:
         raise InputError(f"ROS refused {name}: {error}") from None
-
-
-async def poll(condition: Callable[[], Any], seconds: float) -> Any:
-    """Return the condition's value once it is true, or its last value after this long."""
-    deadline = time.monotonic() + seconds
-    while not (result := condition()) and time.monotonic() < deadline:
-        await asyncio.sleep(POLL_SECONDS)
-    return result

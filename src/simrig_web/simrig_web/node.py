@@ -56,7 +56,7 @@ class Server(Node):
         warn = partial(warnings.warn, "bad_request")
         bridge = Bridge(graph, access, topics, services, *actions, rosapi, warn)
         site = Site(graph, access, viewer, port, partial(warnings.warn, "refused_connection"))
-        listener = Listener(site, partial(Session, bridge), dead_after)
+        listener = Listener(site, graph.clock, partial(Session, bridge), dead_after)
         serving = self._loop.create_server(partial(Connection, listener), sock=listening)
         self._server = self._loop.run_until_complete(serving)
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -105,7 +105,7 @@ async def _cancel_tasks_and_stop() -> None:
 def _keep_freed_memory() -> None:
     """Stop glibc handing each frame's memory back, and faulting it in again for the next.
 
-    That would be a third of the cost of a frame.
+    That would double the CPU time that a client's camera stream takes from the simulation.
     """
     trim_threshold, mmap_threshold = -1, -3
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):

@@ -1,7 +1,8 @@
 """Subscriptions that rclpy's executor leaves alone.
 
 The executor gathers all of a node's entities anew for each message, which costs more than all else
-that the server does with a small one.
+that the server does with a small one: with it, a client that watches 20 topics takes nearly three
+times the CPU. rclpy has no public way to wait for a message without it, hence its `WaitSet`.
 """
 
 import threading
@@ -41,13 +42,13 @@ class Newest:
     """A topic's newest message, fetched on demand: those in between never reach Python."""
 
     def __init__(self, node: Node, kind: Any, topic: str, profile: QoSProfile) -> None:
-        self._reader = _subscribe(node, kind, topic, profile)
+        self.subscription = _subscribe(node, kind, topic, profile)
         self._message = None
 
     def get(self) -> Any:
         """Return the message, or None if there has been none."""
-        with self._reader.handle:
-            if taken := self._reader.handle.take_message(self._reader.msg_type, False):
+        with self.subscription.handle:
+            if taken := self.subscription.handle.take_message(self.subscription.msg_type, False):
                 self._message = taken[0]
         return self._message
 

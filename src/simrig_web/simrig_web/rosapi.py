@@ -177,7 +177,7 @@ class Rosapi:
         }
 
     def _get_time(self) -> Values:
-        sec, nanosec = self._graph.now()
+        sec, nanosec = self._graph.clock.now()
         # roslibpy reads the ROS 1 keys.
         return {"time": {"sec": sec, "nanosec": nanosec, "secs": sec, "nsecs": nanosec}}
 

@@ -13,8 +13,9 @@ from websockets.http11 import Request
 
 from simrig_ros import qos
 from simrig_web.access import FILE_ORIGINS, Access, is_among
-from simrig_web.graph import Graph, poll
+from simrig_web.graph import Graph
 from simrig_web.interfaces import find_type
+from simrig_web.polling import poll
 from simrig_web.readers import Newest
 from simrig_web.scene_files import SCENE_TOPIC, scene_file
 
@@ -151,7 +152,6 @@ class Site:
         file = None
         if SCENE_TOPIC in self._access.topics:
             if self._scene is None:
-                # Imported only now: it brings numpy, a quarter of the server's start-up time.
                 kind = find_type("visualization_msgs/msg/MarkerArray", "msg")
                 self._scene = Newest(self._graph.node, kind, SCENE_TOPIC, qos.LATCHED)
             scene = await poll(self._scene.get, SCENE_SECONDS)

@@ -134,7 +134,7 @@ class _Topic:
         """Return one Sample for a message, through however many readers it comes."""
         if identity in self._samples:
             return self._samples[identity]
-        sample = Sample(self.kind, cdr, self._count, self._graph.now())
+        sample = Sample(self.kind, cdr, self._count, self._graph.clock.now())
         self._count += 1
         if len(self._readers) > 1 or any(reader.owner for reader in self._readers):
             self._samples[identity] = sample

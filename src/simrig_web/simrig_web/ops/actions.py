@@ -58,7 +58,7 @@ class GoalSender:
                 raise InputError(f"a client may wait for {limits.GOALS} goals at once")
             name = _allowed_action(self._peer, sent.spelling)
             kind = find_type(request.text("action_type"), "action")
-            now, packing = self._peer.bridge.graph.now, Packing.of(request)
+            now, packing = self._peer.bridge.graph.clock.now, Packing.of(request)
             on_feedback = partial(self._send_feedback, sent, kind, packing)
             goal = Goal(
                 to_message(kind.Goal, request.body("args"), "args", now),
@@ -135,7 +135,7 @@ class ActionProvider:
 
     def __init__(self, peer: Peer) -> None:
         self._peer, self._all = peer, peer.bridge.client_actions
-        self._now = peer.bridge.graph.now
+        self._now = peer.bridge.graph.clock.now
         self._actions: dict[str, ClientAction] = peer.new_advertisements()
         self.handlers: Handlers = {
             "advertise_action": self._advertise,

@@ -59,7 +59,7 @@ class ServiceCaller:
         spelling = request.text("type", "")
         if spelling and find_type(spelling, "srv") is not kind:
             raise InputError(f"{name} has the type {type_name(kind)}, not {spelling}")
-        message = to_message(kind.Request, arguments, "args", bridge.graph.now)
+        message = to_message(kind.Request, arguments, "args", bridge.graph.clock.now)
         ros1 = is_ros1_spelling(spelling) if spelling else self._peer.ros1
         return to_values(
             await bridge.services.call(name, kind, message), is_cbor=is_cbor, ros1=ros1
@@ -113,6 +113,8 @@ class ServiceProvider:
         try:
             if request.switch("result", True):
                 values = request.fields.get("values") or {}
-                response = to_message(service.kind.Response, values, "values", self._graph.now)
+                response = to_message(
+                    service.kind.Response, values, "values", self._graph.clock.now
+                )
         finally:
             service.answer(request.id, response)

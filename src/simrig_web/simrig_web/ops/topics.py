@@ -169,7 +169,9 @@ class Publisher:
         topic = _allowed_topic(self._peer, request)
         known = self._advertisements.get(topic)
         kind = known.publisher.msg_type if known else _message_kind(self._peer, request, topic)
-        message = to_message(kind, request.fields.get("msg"), "msg", self._peer.bridge.graph.now)
+        message = to_message(
+            kind, request.fields.get("msg"), "msg", self._peer.bridge.graph.clock.now
+        )
         publisher = (known or self._advertisement(request, topic, kind)).publisher
         with refusals_of_ros(topic):
             publisher.publish(message)
