@@ -48,7 +48,7 @@ class Pontoons(NamedTuple):
         boxes = {"port": self.port, "stbd": Box((x, -y, z), size)}
         # The stock system lifts each segment at its centre, which loses some of the waterplane.
         pitch_share = 1 - 1 / self.segments**2 if stock_buoyancy else 1
-        rest = find_rest(tuple(boxes.values()), SEA_WATER, mass, pitch_share, self.place)
+        rest = find_rest(list(boxes.values()), SEA_WATER, mass, pitch_share, self.place)
         return Hull(boxes, self.segments, SEA_WATER, rest)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from simrig_composer.mass import MassProperties
@@ -30,13 +29,8 @@ class Rest(NamedTuple):
     """Upright, for roll and for pitch, in metres."""
 
 
-@lru_cache  # The boats of a fleet are mostly alike.
 def find_rest(
-    pontoons: tuple[Box, ...],
-    density: float,
-    mass: MassProperties,
-    pitch_share: float,
-    place: Place,
+    pontoons: Sequence[Box], density: float, mass: MassProperties, pitch_share: float, place: Place
 ) -> Rest:
     """Return the balance of equal pontoons that lie side by side, mirrored about y = 0.
 

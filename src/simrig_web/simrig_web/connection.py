@@ -1,8 +1,8 @@
 """One TCP connection: an HTTP request for a file, or a client's WebSocket.
 
 It drives the `websockets` library's sans-I/O protocol. That library's own server would frame and
-copy each message again for each client. aiohttp's takes half as long again to start, and an eighth
-to a third more CPU for a camera's frames.
+copy each message again for each client. With aiohttp's, the node takes at least a third longer to
+start, and at least a fifth more CPU to send a camera to ten clients.
 """
 
 import asyncio
