@@ -126,11 +126,11 @@ def _claim_names(number: int, wanted: str, taken: set[str]) -> tuple[str, str, s
         prefix = f"{link}_" if number else ""
         hitch = "hitch" if number == 1 else f"{link}_hitch"
         left, right = f"{prefix}left_wheel", f"{prefix}right_wheel"
-        names = {link, hitch, left, right, f"{left}_joint", f"{right}_joint"}
-        # The URDF has a frame at each pivot.
-        names |= {f"{hitch}_frame"}
-        if link != hitch and link != "hitch_frame" and taken.isdisjoint(names):
-            taken |= names
+        names = [link, hitch, left, right, f"{left}_joint", f"{right}_joint"]
+        # The URDF has a frame at each hinge.
+        names += [f"{hitch}_frame", *(prefix + end for end in ("coupling", "pitch", "pitch_frame"))]
+        if len(set(names) - taken) == len(names):
+            taken.update(names)
             return link, hitch, left, right
         link += "_cart"
 

@@ -110,18 +110,32 @@ def _add_wheel(model: Element, vehicle: Vehicle, name: str, side: int) -> None:
 
 def _add_hitch(model: Element, ahead: Vehicle, cart: Vehicle, height: float) -> None:
     assert cart.hitch
-    joint = _add_joint(model, cart.hitch_joint, "revolute", ahead.link, cart.link)
-    add_numbers(joint, "pose", cart.hitch.drawbar, 0, height, 0, 0, 0)
+    pivot = (cart.hitch.drawbar, 0, height, 0, 0, 0)
+    if ahead.hitch:
+        # In a long rigid train, some wheels would carry no load, and slide sideways.
+        coupling = add_element(model, "link", name=f"{cart.link}_coupling")
+        add_numbers(coupling, "pose", cart.x + cart.hitch.drawbar, *pivot[1:])
+        _add_inertia(coupling, _WHEEL_SHARE * cart.mass, 0, cart.wheel_radius)
+        joint = _add_joint(model, cart.hitch_joint, "revolute", ahead.link, f"{cart.link}_coupling")
+        pitch = _add_joint(
+            model, f"{cart.link}_pitch", "continuous", f"{cart.link}_coupling", cart.link, "0 1 0"
+        )
+        add_numbers(pitch, "pose", *pivot)
+    else:
+        joint = _add_joint(model, cart.hitch_joint, "revolute", ahead.link, cart.link)
+        add_numbers(joint, "pose", *pivot)
     limit = add_element(joint.findall("axis")[0], "limit")
     add_numbers(limit, "lower", -cart.hitch.max_angle)
     add_numbers(limit, "upper", cart.hitch.max_angle)
 
 
-def _add_joint(model: Element, name: str, kind: str, parent: str, child: str) -> Element:
+def _add_joint(
+    model: Element, name: str, kind: str, parent: str, child: str, axis: str = "0 0 1"
+) -> Element:
     joint = add_element(model, "joint", name=name, type=kind)
     add_element(joint, "parent", parent)
     add_element(joint, "child", child)
-    add_element(add_element(joint, "axis"), "xyz", "0 0 1")
+    add_element(add_element(joint, "axis"), "xyz", axis)
     return joint
 
 
