@@ -14,6 +14,21 @@ from simrig_ros.conversions import to_seconds
 from simrig_tests.run import Run
 from simrig_tests.tf import TfTree
 
+TRAIN = """bodies:
+  - {name: tug, rectangle: {length: 0.9, width: 0.6}}
+  - {name: cart, rectangle: {length: 0.9, width: 0.7}, hitch: {x: -0.5, drawbar: 0.9, max_angle: 1}}
+  - name: last cart
+    polygon: [[0.3, 0.2], [-0.3, 0.6], [-0.15, 0], [-0.3, -0.6], [0.3, -0.2]]
+    hitch: {x: -0.5, drawbar: 0.9}
+"""
+YARD = """<sdf version="1.11"><world name="yard">
+  <physics name="2ms" type="dart"><max_step_size>0.002</max_step_size></physics>
+  <include><uri>model://ground_plane</uri></include>
+  <model name="crate"><pose>-1 0.6 0.1 0 0 0</pose><link name="link">
+    <collision name="box"><geometry><box><size>0.2 0.2 0.2</size></box></geometry></collision>
+  </link></model>
+</world></sdf>"""
+
 
 def latched(run, topic, kind=FootprintVerdict):
     return run.ros.listen(topic, kind, qos.LATCHED)
@@ -60,3 +75,36 @@ def test_the_wide_route_is_clear_in_both_and_then_a_person_can_drive():
         lapsed = to_seconds(odometry.next().header.stamp) + 1.5
         last = odometry.latest(lambda message: to_seconds(message.header.stamp) > lapsed)
         assert abs(last.twist.twist.linear.x) < 0.01
+
+
+def test_a_users_train_is_driven_and_feels_a_loose_crate_after_each_reset(tmp_path):
+    (footprint := tmp_path / "train.yaml").write_text(TRAIN)
+    (world := tmp_path / "yard.sdf").write_text(YARD)
+    (route := tmp_path / "route.csv").write_text("x,y\n0,0\n4,0\n")
+    with Run("corridor", footprint=footprint, world=world, route=route, speed=1.2) as run:
+        predicted = latched(run, "/footprint/verdict").latest()
+        assert (predicted.body, predicted.obstacle) == ("last cart", "crate")
+        outcomes = latched(run, "/tug/outcome")
+        for drive in (1, 2, 3):
+            if drive == 2:
+                run.reset()
+            elif drive == 3:
+                run.pause()
+                run.reset()
+                run.pause(False)
+            seen = outcomes.latest(lambda _, drive=drive: outcomes.count == drive, timeout=200)
+            assert (seen.outcome, seen.body, seen.obstacle) == ("collision", "last cart", "crate")
+            # The wing's edge, y = 0.2 + 2 (0.3 - x) / 3, meets the crate's corner at y = 0.5.
+            assert (seen.point.x, seen.point.y) == pytest.approx((-1.1, 0.5), abs=0.02)
+            assert apart(seen.point, predicted.point) < 0.02
+            assert seen.distance == pytest.approx(-1.1 + 2.8 + 0.15, abs=0.06)
+
+
+def test_a_corner_that_is_too_sharp_jackknifes_in_both(tmp_path):
+    (footprint := tmp_path / "train.yaml").write_text(TRAIN)
+    (route := tmp_path / "route.csv").write_text("x,y\n0,-5\n0.2,-5\n0.2,-7\n")
+    with Run("corridor", footprint=footprint, route=route) as run:
+        for topic in ("/footprint/verdict", "/tug/outcome"):
+            verdict = latched(run, topic).latest(timeout=200)
+            assert (verdict.outcome, verdict.body) == ("jackknife", "cart")
+            assert verdict.distance == pytest.approx(0.2, abs=0.02)

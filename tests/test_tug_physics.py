@@ -75,7 +75,7 @@ class Trial:
         self._drive = node.advertise(names.drive, message_type("Twist"))
 
     def steer(self):
-        """Drive a bend to the left and one to the right, and return whether time is up."""
+        """Drive a bend to the left and one to the right, and return whether there is more."""
         now = seconds(self.odometry[-1]) if self.odometry and self.joints else 0
         length = max(hitch.drawbar for hitch in self.hitches)
         command = message_type("Twist")()
@@ -83,7 +83,7 @@ class Trial:
             command.linear.x = speed = min(length, 1.5)
             command.angular.z = speed / (2 * length) * (1 if now < SECONDS / 3 else -1)
         self._drive.publish(command)
-        return now > SECONDS
+        return now < SECONDS
 
     def hitch_angles(self):
         """Return times, and at each the angle of each hitch."""
@@ -104,7 +104,7 @@ def trials(tmp_path_factory):
     env = {**os.environ, "GZ_PARTITION": options.partition}
     try:
         with Program(*GZ_SIM, "-s", "-r", folder / "yard.sdf", env=env):
-            wait_until(lambda: all([each.steer() for each in trials.values()]), "the drive", 240)
+            wait_until(lambda: not sum(t.steer() for t in trials.values()), "the drive", 240)
     finally:
         for topic in node.subscribed_topics():
             node.unsubscribe(topic)
@@ -139,7 +139,6 @@ def test_every_cart_follows_the_trailer_equations(trials, name):
     fine_times, angles = towed(trial.odometry, trial.hitches)
     expected = np.transpose([np.interp(times, fine_times, each) for each in angles])
     errors = np.abs(seen - expected)[np.less(times, fine_times[-1])]
-    print(name, "greatest error in degrees:", np.degrees(errors.max(axis=0)).round(2))
     assert np.abs(expected).max(axis=0).min() > math.radians(15)
     assert errors.max() < math.radians(1)
 

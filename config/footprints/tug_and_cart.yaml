@@ -1,4 +1,4 @@
-# The corridor scenario's tug (models/tug), and the cart that is hitched to its centre.
+# The corridor scenario's tug, and the cart that is hitched to its centre. models/tug is made from this.
 version: 1
 padding: 0.0
 bodies:

@@ -1,12 +1,10 @@
 """A tug's driver: has a route checked, drives it, and reports what Gazebo's sensors felt."""
 
 import math
-from pathlib import Path
 from typing import Any
 
 from geometry_msgs.msg import Twist, Vector3
-from nav_msgs.msg import Odometry
-from nav_msgs.msg import Path as PathMessage
+from nav_msgs.msg import Odometry, Path
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 from simrig_msgs.msg import FootprintVerdict
@@ -24,16 +22,16 @@ from simrig_gazebo.subscription import Subscription, close_all
 from simrig_ros import qos
 from simrig_ros.conversions import from_pose, to_seconds, to_stamp, to_tf
 from simrig_ros.node import parameter, run_node
-from simrig_tug.feelers import Feelers
+from simrig_tug.contacts import Contacts, seconds_of
 from simrig_tug.follower import Follower
 from simrig_tug.layout import lay_out
 from simrig_tug.names import WORLD_FRAME, Names
-from simrig_tug.outcome import Mishap, first_contact, first_jackknife, outcome, seconds_of
+from simrig_tug.outcome import Mishap, first_contact, first_jackknife, outcome
 
 COMMAND_TIMEOUT = 0.5
 """Simulated seconds after which a person's command lapses."""
 
-_CONTACTS, _MODEL = message_type("Contacts"), message_type("Model")
+_MODEL = message_type("Model")
 _JOINT_STATES_RATE = 50
 _STOPPING_TIME = 1.0
 """Simulated seconds for which a stop is repeated, in case one is lost."""
@@ -58,14 +56,9 @@ class TugDriver(Node):
         self._route = read_path(route) if route else None
         self._speed = parameter(self, "speed", 0.7, "m/s")
         self._should_drive = parameter(self, "drive", True, "false only checks the route")
-        self._feelers = Feelers(
-            parameter(self, "world", "corridor", "Gazebo's world name"),
-            self._layout,
-            names,
-            Path(parameter(self, "meshes", "", "the folder of the model's meshes")),
-        )
+        world = parameter(self, "world", "corridor", "Gazebo's world name")
         self._drive = self.create_publisher(Twist, names.drive, qos.NEWEST)
-        self._plans = self.create_publisher(PathMessage, PLAN_TOPIC, qos.LATCHED)
+        self._plans = self.create_publisher(Path, PLAN_TOPIC, qos.LATCHED)
         self._outcomes = self.create_publisher(FootprintVerdict, names.outcome, qos.LATCHED)
         self._joints = self.create_publisher(JointState, "joint_states", qos.STREAM)
         self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
@@ -74,15 +67,12 @@ class TugDriver(Node):
         self._now = 0.0
         self._is_paused_at_start = False
         self._start_over()
-        self._sensors = [
-            Subscription(names.gz_contacts, _CONTACTS, self._feel, self._fail),
-            # Gazebo sends these at every physics step, which the bridge could not thin out.
-            Subscription(
-                names.gz_joints, _MODEL, self._relay, self._fail, max_rate=_JOINT_STATES_RATE
-            ),
-        ]
-        for sensor in self._sensors:
-            sensor.listen()
+        self._contacts = Contacts(world, self._layout, names, self._feel, self._fail)
+        # Gazebo sends these at every physics step, which the bridge could not thin out.
+        self._gz_joints = Subscription(
+            names.gz_joints, _MODEL, self._relay, self._fail, max_rate=_JOINT_STATES_RATE
+        )
+        self._gz_joints.listen()
         self.create_subscription(Odometry, names.odometry, self._steer, qos.NEWEST)
         self.create_subscription(Twist, names.command, self._take_over, qos.ANY_PUBLISHER)
         self.create_timer(1.0, self._publish_tf)  # For whoever starts listening during a pause.
@@ -114,13 +104,14 @@ class TugDriver(Node):
         edge = to_tf(WORLD_FRAME, self._names.root_frame, self._pose, to_stamp(self._now))
         self._tf.publish(TFMessage(transforms=[edge]))
 
-    def _feel(self, data: bytes) -> None:
+    def _feel(self, contacts: Any, time: float) -> None:
         if self._is_on_route and self._mishap is None:
-            self._mishap = first_contact(_CONTACTS.FromString(data), self._layout, self._names)
+            self._mishap = first_contact(contacts, time, self._layout)
 
     def _relay(self, data: bytes) -> None:
         model = _MODEL.FromString(data)
-        time, angles = seconds_of(model), {each.name: each.axis1.position for each in model.joint}
+        time = seconds_of(model.header.stamp)
+        angles = {each.name: each.axis1.position for each in model.joint}
         state = JointState(
             header=Header(stamp=to_stamp(time)),
             name=list(angles),
@@ -153,15 +144,16 @@ class TugDriver(Node):
         self._publish_tf()
         was_paused_at_start, self._is_paused_at_start = self._is_paused_at_start, not self._now
         if self._is_paused_at_start:
-            return  # A further reset would not show, so the feelers wait for the first step.
+            return  # A further reset would not show, so the contacts wait for the first step.
         if self._is_on_route and (self._now < before or was_paused_at_start):
-            self._feelers.add(self._pose)
-        if self._feelers.are_pending():
-            return  # They are welded on where the tug stands now.
+            self._contacts.revive()
         if not self._is_on_route:
+            self._contacts.rest()
             if self._now < self._command_lapses + _STOPPING_TIME:
                 self._drive.publish(self._command if self._now < self._command_lapses else Twist())
-        elif self._follower is not None and self._predicted is not None:
+        elif (
+            self._follower is not None and self._predicted is not None and self._contacts.are_felt()
+        ):
             speed, turn_rate = self._follow(self._follower, odometry, self._predicted)
             self._drive.publish(Twist(linear=Vector3(x=speed), angular=Vector3(z=turn_rate)))
 
@@ -181,8 +173,8 @@ class TugDriver(Node):
 
     def destroy_node(self) -> None:
         """Leave Gazebo's topics first."""
-        close_all(self._sensors)
-        self._feelers.close()
+        self._contacts.close()
+        close_all([self._gz_joints])
         super().destroy_node()
 
 

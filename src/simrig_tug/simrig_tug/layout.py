@@ -76,7 +76,7 @@ def lay_out(footprint: Footprint) -> Layout:
         problem = "nothing tows this trailer: a tug needs a body with no hitch"
         raise InputError(problem, footprint.bodies[0].place)
     groups: list[list[Part]] = [[] for _ in range(len(footprint.hitches) + 1)]
-    part_names: set[str] = set()
+    part_names = {WORLD_FRAME}
     for number, (body, link) in enumerate(zip(footprint.bodies, footprint.links, strict=True)):
         part_names.add(name := unused_name(ros_name(body.name), part_names))
         groups[link].append(Part(body, name, number))

@@ -28,7 +28,7 @@ def dress_vehicle(link: Element, layout: Layout, number: int, folder: Path) -> N
     for order, (body, name, place) in enumerate(vehicle.parts):
         # Overlapping bodies of one height would flicker.
         top = _DECK * scale * (1 + 0.01 * order / len(vehicle.parts))
-        visual = _visual(link, f"{name}_look", body_colour(place))
+        visual = _visual(link, f"{name}-body", body_colour(place))
         add_prism(visual, body.shape, bottom, top, folder / f"{name}.stl")
     if vehicle.hitch:
         _add_load(link, vehicle, layout)
@@ -90,10 +90,11 @@ def _add(
     pose: Sequence[float],
     **sizes: float | Sequence[float],
 ) -> None:
-    add_solid(_visual(link, name, colour), kind, pose, **sizes)
+    add_solid(_visual(link, f"{name}-look", colour), kind, pose, **sizes)
 
 
 def _visual(link: Element, name: str, colour: Colour) -> Element:
+    """Add an empty visual. A hyphen in its name keeps it apart from the bodies' collisions."""
     visual = add_element(link, "visual", name=name)
     material = add_element(visual, "material")
     for tag in ("ambient", "diffuse"):

@@ -43,15 +43,6 @@ def mesh_files(layout: Layout) -> dict[str, bytes]:
     return {f"{part.name}.stl": mesh for part in parts if (mesh := prism_mesh(part.body.shape))}
 
 
-def feelers_model(layout: Layout, names: Names, folder: Path) -> Element:
-    """Return an invisible and all but weightless `<model>` of the bodies and their sensors."""
-    model = etree.Element("model", name=names.feelers)
-    for vehicle in layout.vehicles:
-        link = _add_body(model, vehicle, layout, names, folder)
-        _add_inertia(link, vehicle.mass / 1000, 0, _gyration(vehicle))
-    return model
-
-
 def _add_body(
     model: Element, vehicle: Vehicle, layout: Layout, names: Names, folder: Path
 ) -> Element:
@@ -63,6 +54,8 @@ def _add_body(
     # No part's name has a hyphen.
     sensor = add_element(link, "sensor", name=f"{vehicle.link}-contact", type="contact")
     contact = add_element(sensor, "contact")
+    # Gazebo refuses `Contacts.revive` the collision that a sensor names first, so that is none.
+    add_element(contact, "collision", "no-collision")
     for part in vehicle.parts:
         add_element(contact, "collision", part.name)
     add_element(contact, "topic", names.gz_contacts)

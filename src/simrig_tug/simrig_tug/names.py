@@ -65,8 +65,3 @@ class Names:
     def gz_joints(self) -> str:
         """The joints' states at every physics step."""
         return self._own("joint_states")
-
-    @property
-    def feelers(self) -> str:
-        """The model that senses the tug's contacts after a reset."""
-        return f"simrig_feelers_{self.model}"

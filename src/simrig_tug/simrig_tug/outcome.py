@@ -9,7 +9,6 @@ from nav_msgs.msg import Odometry
 from simrig_msgs.msg import FootprintVerdict
 
 from simrig_tug.layout import Layout
-from simrig_tug.names import Names
 
 _AT_THE_STOP = 1e-3
 """Radians from a hitch's limit."""
@@ -25,21 +24,14 @@ class Mishap(NamedTuple):
     point: tuple[float, float] = (0.0, 0.0)
 
 
-def seconds_of(gz_message: Any) -> float:
-    """Return the stamp of one of Gazebo's messages."""
-    return float(gz_message.header.stamp.sec + gz_message.header.stamp.nsec / 1e9)
-
-
-def first_contact(contacts: Any, layout: Layout, names: Names) -> Mishap | None:
-    """Return the first of a gz.msgs.Contacts that is between one of the bodies and the world."""
+def first_contact(contacts: Any, time: float, layout: Layout) -> Mishap | None:
+    """Return the first in a gz.msgs.Contacts of one of the bodies."""
     bodies = {part.name: part.body.name for each in layout.vehicles for part in each.parts}
     for contact in contacts.contact:
-        # Each is named model::link::collision, and the sensor's own comes first.
+        # Each is named model::link::collision, and the body's own comes first.
         ours, other = (each.name.split("::") for each in (contact.collision1, contact.collision2))
-        if other[0] not in (names.model, names.feelers):
-            obstacle = other[0].removeprefix(Names("").feelers)  # Another tug's stand for it.
-            point = contact.position[0]
-            return Mishap(seconds_of(contact), bodies[ours[-1]], obstacle, (point.x, point.y))
+        point = contact.position[0]
+        return Mishap(time, bodies[ours[-1]], other[0], (point.x, point.y))
     return None
 
 

@@ -50,7 +50,6 @@ class Tug:
     """The meshes that the model names; none for rectangles and circles."""
     footprint: Path
     route: Path | None
-    folder: Path
 
     def obstacle_file(self, world: Element) -> str:
         """Return the text of the checker's obstacle file: the rest of a whole `<world>`."""
@@ -79,7 +78,6 @@ class Tug:
         return {
             "model": self.names.model,
             "footprint": str(self.footprint),
-            "meshes": str(self.folder),
             "pose": [float(value) for value in (*self.pose.position, *self.pose.rpy)],
             "route": str(self.route or ""),
             "speed": speed,
@@ -123,5 +121,4 @@ def describe_tug(
         files={folder / name: mesh for name, mesh in mesh_files(layout).items()},
         footprint=footprint,
         route=route,
-        folder=folder,
     )

@@ -11,9 +11,7 @@ from simrig_tug.tug import Tug, describe_tug
 
 ARGUMENTS = (
     Argument("route", "tight", "tight (the cart hits a pillar), wide (it clears), or a path file"),
-    Argument(
-        "footprint", "tug_and_cart", "the tug and its carts: tug_and_cart, tug, or a file"
-    ),
+    Argument("footprint", "tug_and_cart", "the tug and its carts: tug_and_cart, tug, or a file"),
     Argument("speed", "0.7", "on the route, in m/s"),
     Argument("drive", "true", "false only checks the route"),
 )
