@@ -81,9 +81,11 @@ def test_a_users_train_is_driven_and_feels_a_loose_crate_after_each_reset(tmp_pa
     (footprint := tmp_path / "train.yaml").write_text(TRAIN)
     (world := tmp_path / "yard.sdf").write_text(YARD)
     (route := tmp_path / "route.csv").write_text("x,y\n0,0\n4,0\n")
-    with Run("corridor", footprint=footprint, world=world, route=route, speed=1.2) as run:
+    with Run("corridor", footprint=footprint, world=world, route=route) as run:
         predicted = latched(run, "/footprint/verdict").latest()
         assert (predicted.body, predicted.obstacle) == ("last cart", "crate")
+        # The wing's edge, y = 0.2 + 2 (0.3 - x) / 3, meets the crate's corner at (-1.1, 0.5).
+        assert predicted.distance == pytest.approx(2.8 + 0.15 - 1.1, abs=0.002)
         outcomes = latched(run, "/tug/outcome")
         for drive in (1, 2, 3):
             if drive == 2:
@@ -94,10 +96,10 @@ def test_a_users_train_is_driven_and_feels_a_loose_crate_after_each_reset(tmp_pa
                 run.pause(False)
             seen = outcomes.latest(lambda _, drive=drive: outcomes.count == drive, timeout=200)
             assert (seen.outcome, seen.body, seen.obstacle) == ("collision", "last cart", "crate")
-            # The wing's edge, y = 0.2 + 2 (0.3 - x) / 3, meets the crate's corner at y = 0.5.
-            assert (seen.point.x, seen.point.y) == pytest.approx((-1.1, 0.5), abs=0.02)
-            assert apart(seen.point, predicted.point) < 0.02
-            assert seen.distance == pytest.approx(-1.1 + 2.8 + 0.15, abs=0.06)
+            # After a reset, the crate is pushed on while Gazebo is asked where the touch is.
+            pushed = 0.0 if drive == 1 else 0.4
+            assert apart(seen.point, predicted.point) < 0.02 + pushed
+            assert -0.02 < seen.distance - predicted.distance < 0.06 + pushed
 
 
 def test_a_corner_that_is_too_sharp_jackknifes_in_both(tmp_path):

@@ -2,14 +2,19 @@
 
 A reset silences Gazebo Harmonic's contact sensors: it restarts their system, which finds only
 sensors that are new. But the physics still records the contacts of any collision that it is asked
-to, as it does for Gazebo's window, and they go out with the world's state, 60 times a second.
+to. A TouchPlugin then tells of the first, and the world's state says where it is.
+
+That state must be asked for. A subscription to it after a reset has Gazebo look up the contact
+records that the reset took away, which crashes it.
 """
 
 import functools
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
+from concurrent.futures import Future
+from typing import Any, NamedTuple
 
+from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.requests import Requests
@@ -19,6 +24,8 @@ from simrig_tug.names import Names
 
 _PATIENCE = 30.0
 """Wall-clock seconds."""
+_LOOKS = 5
+"""How often to look for a touch in the world's state, since a loose object bounces."""
 
 _CONTACTS, _ENTITY = message_type("Contacts"), message_type("Entity")
 _STATE = message_type("SerializedStepMap", "serialized_map")
@@ -39,8 +46,20 @@ _NAME, _PARENT, _COLLISION, _CONTACT_DATA = map(
 )
 
 
+class _Sight(NamedTuple):
+    """A tug in the world's state."""
+
+    time: float
+    model: int
+    records: dict[int, bytes | None]
+    """Each body's serialized gz.msgs.Contacts, if they are recorded, by its collision's entity."""
+
+
 class Contacts:
-    """Hands over each gz.msgs.Contacts of one tug, with its simulated time in seconds."""
+    """Hands over the gz.msgs.Contacts of one tug, with their simulated time in seconds.
+
+    None stands for a touch that was over before its place could be seen.
+    """
 
     def __init__(
         self,
@@ -50,52 +69,75 @@ class Contacts:
         on_contacts: Callable[[Any, float], None],
         on_error: Callable[[Exception], None],
     ) -> None:
-        """Listen to the tug's sensors. Both callbacks run in Gazebo's receiving thread."""
-        self._world, self._on_contacts = f"/world/{world}", on_contacts
+        """Stay silent until `listen`. Both callbacks run in other threads."""
+        self._world, self._names, self._on_contacts = f"/world/{world}", names, on_contacts
         self._paths = {
             (names.model, vehicle.link, part.name)
             for vehicle in layout.vehicles
             for part in vehicle.parts
         }
-        self._scope = f"{names.model}::".encode()
-        self._collisions: list[int] = []
-        self._requests, self._thread = Requests(), ThreadPoolExecutor(1)
-        self._reviving: Future[Any] | None = None
+        self._requests, self._one_at_a_time = Requests(), threading.Lock()
+        self._task: Future[None] | None = None
         self._sensors = Subscription(names.gz_contacts, _CONTACTS, self._take_sensed, on_error)
-        self._states = Subscription(f"{self._world}/state", _STATE, self._take_state, on_error)
-        self._sensors.listen()
+        self._touches = Subscription(
+            f"{names.gz_contacts}/touched", message_type("Boolean"), self._take_touch, on_error
+        )
+
+    def listen(self, wanted: bool) -> None:
+        """Start or stop listening."""
+        self._sensors.listen(wanted)
+        self._touches.listen(wanted)
 
     def revive(self) -> None:
-        """Start taking contacts from the world's state, and return at once."""
-        self._states.listen()
-        self._reviving = self._thread.submit(wait_until, self._enable, "contacts", _PATIENCE)
+        """Start making up for a reset, and return at once."""
+        self._start(self._revive)
 
-    def are_felt(self) -> bool:
-        """Return whether `revive` is done. Raises SimrigError if Gazebo has refused."""
-        if self._reviving and self._reviving.done():
-            reviving, self._reviving = self._reviving, None
-            reviving.result()
-        return self._reviving is None
-
-    def rest(self) -> None:
-        """Stop listening until the next `revive`, which spares Gazebo sending its state."""
-        self._sensors.listen(False)
-        self._states.listen(False)
+    def are_known(self) -> bool:
+        """Return whether no work is under way. Raises SimrigError if Gazebo has refused any."""
+        task = self._task
+        if task and task.done():
+            task.result()
+        return task is None or task.done()
 
     def close(self) -> None:
         """Stop for good."""
-        self._thread.shutdown(wait=False, cancel_futures=True)
-        close_all([self._sensors, self._states])
+        close_all([self._sensors, self._touches])
+
+    def _start(self, work: Callable[[], None]) -> None:
+        task: Future[None] = Future()
+
+        def run() -> None:
+            try:
+                with self._one_at_a_time:
+                    work()
+                task.set_result(None)
+            except SimrigError as error:
+                task.set_exception(error)
+
+        self._task = task
+        # A daemon, or a Gazebo that has just ended would hold up this process's end.
+        threading.Thread(target=run, daemon=True).start()
+
+    def _revive(self) -> None:
+        if self._enable():
+            return
+        wait_until(self._enable, "Gazebo to record the tug's contacts", _PATIENCE)
+        # It must come now: it watches only the collisions that are recorded when it starts.
+        request = message_type("EntityPlugin_V", "entity_plugin_v")()
+        request.entity.id = self._look().model
+        request.plugins.add(
+            filename="gz-sim-touchplugin-system",
+            name="gz::sim::systems::TouchPlugin",
+            # Every collision's full name has a slash, and one step is longer than this time.
+            innerxml="<target>/</target><time>-1</time><enabled>true</enabled>"
+            f"<namespace>{self._names.gz_contacts.lstrip('/')}</namespace>",
+        )
+        self._requests.order(f"{self._world}/entity/system/add", request, _PATIENCE)
+        self._report(self._look())  # Its one message may come before anybody is connected.
 
     def _enable(self) -> bool:
         """Ask for the contacts of each body that lacks them, and return whether none did."""
-        entities = self._requests.ask(f"{self._world}/state", _STATE, _PATIENCE).state.entities
-        self._collisions = [
-            number
-            for number, entity in entities.items()
-            if _COLLISION in entity.components and _path(number, entities) in self._paths
-        ]
-        numb = [each for each in self._collisions if _CONTACT_DATA not in entities[each].components]
+        numb = [number for number, record in self._look().records.items() if record is None]
         for number in numb:
             request = _ENTITY(id=number, type=_ENTITY.COLLISION)
             self._requests.order(f"{self._world}/enable_collision", request, _PATIENCE)
@@ -105,16 +147,31 @@ class Contacts:
         contacts = _CONTACTS.FromString(data)
         self._on_contacts(contacts, seconds_of(contacts.header.stamp))
 
-    def _take_state(self, data: bytes) -> None:
-        if self._scope not in data:  # Each contact names its collisions, as in tug::cart::cart.
-            return
-        step = _STATE.FromString(data)
-        for number in self._collisions:
-            components = step.state.entities[number].components
-            # For a component that the reset took away, Gazebo may send one of another kind.
-            if components[_CONTACT_DATA].type == _CONTACT_DATA % 2**64:
-                contacts = _CONTACTS.FromString(components[_CONTACT_DATA].component)
-                self._on_contacts(contacts, seconds_of(step.stats.sim_time))
+    def _take_touch(self, _data: bytes) -> None:
+        self._start(self._locate_touch)
+
+    def _locate_touch(self) -> None:
+        for _ in range(_LOOKS):
+            if self._report(sight := self._look()):
+                return
+        self._on_contacts(None, sight.time)
+
+    def _report(self, sight: _Sight) -> bool:
+        """Hand over what is touched, and return whether there is anything."""
+        for record in filter(None, sight.records.values()):
+            self._on_contacts(_CONTACTS.FromString(record), sight.time)
+        return any(sight.records.values())
+
+    def _look(self) -> _Sight:
+        step = self._requests.ask(f"{self._world}/state", _STATE, _PATIENCE)
+        entities, model, records = step.state.entities, 0, {}
+        for number, entity in entities.items():
+            components = entity.components
+            if _COLLISION in components and _path(number, entities) in self._paths:
+                is_recorded = _CONTACT_DATA in components
+                records[number] = components[_CONTACT_DATA].component if is_recorded else None
+                model = _parent(entities[_parent(entity)])
+        return _Sight(seconds_of(step.stats.sim_time), model, records)
 
 
 def seconds_of(time: Any) -> float:
@@ -122,10 +179,14 @@ def seconds_of(time: Any) -> float:
     return float(time.sec + time.nsec / 1e9)
 
 
+def _parent(entity: Any) -> int:
+    return int(entity.components[_PARENT].component)
+
+
 def _path(number: int, entities: Any) -> tuple[str, ...]:
     """Return the names from a member of the world down to this entity."""
     components = entities[number].components
     if _PARENT not in components:
         return ()
-    parent = int(components[_PARENT].component)
+    parent = _parent(entities[number])
     return (*_path(parent, entities), components[_NAME].component.decode(errors="replace"))

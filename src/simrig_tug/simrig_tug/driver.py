@@ -73,6 +73,7 @@ class TugDriver(Node):
             names.gz_joints, _MODEL, self._relay, self._fail, max_rate=_JOINT_STATES_RATE
         )
         self._gz_joints.listen()
+        self._contacts.listen(self._is_on_route)
         self.create_subscription(Odometry, names.odometry, self._steer, qos.NEWEST)
         self.create_subscription(Twist, names.command, self._take_over, qos.ANY_PUBLISHER)
         self.create_timer(1.0, self._publish_tf)  # For whoever starts listening during a pause.
@@ -145,14 +146,16 @@ class TugDriver(Node):
         was_paused_at_start, self._is_paused_at_start = self._is_paused_at_start, not self._now
         if self._is_paused_at_start:
             return  # A further reset would not show, so the contacts wait for the first step.
+        self._contacts.listen(self._is_on_route)
         if self._is_on_route and (self._now < before or was_paused_at_start):
             self._contacts.revive()
         if not self._is_on_route:
-            self._contacts.rest()
             if self._now < self._command_lapses + _STOPPING_TIME:
                 self._drive.publish(self._command if self._now < self._command_lapses else Twist())
         elif (
-            self._follower is not None and self._predicted is not None and self._contacts.are_felt()
+            self._follower is not None
+            and self._predicted is not None
+            and self._contacts.are_known()
         ):
             speed, turn_rate = self._follow(self._follower, odometry, self._predicted)
             self._drive.publish(Twist(linear=Vector3(x=speed), angular=Vector3(z=turn_rate)))

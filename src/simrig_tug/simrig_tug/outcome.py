@@ -21,11 +21,13 @@ class Mishap(NamedTuple):
     """Simulated seconds."""
     body: str
     obstacle: str = ""
-    point: tuple[float, float] = (0.0, 0.0)
+    point: tuple[float, float] | None = None
 
 
 def first_contact(contacts: Any, time: float, layout: Layout) -> Mishap | None:
-    """Return the first in a gz.msgs.Contacts of one of the bodies."""
+    """Return the first in a gz.msgs.Contacts of one of the bodies. None is a touch unseen."""
+    if contacts is None:
+        return Mishap(time, "the train", "something")
     bodies = {part.name: part.body.name for each in layout.vehicles for part in each.parts}
     for contact in contacts.contact:
         # Each is named model::link::collision, and the body's own comes first.
@@ -64,8 +66,10 @@ def outcome(
         seen.message = f"Gazebo: {seen.body} jackknifed after {distance:.2f} m"
         return seen
     seen.outcome, seen.clearance = FootprintVerdict.COLLISION, 0.0
-    seen.point = Point(x=mishap.point[0], y=mishap.point[1])
     seen.message = f"Gazebo: {seen.body} touched {seen.obstacle} after {distance:.2f} m"
+    if mishap.point is None:
+        return seen
+    seen.point = Point(x=mishap.point[0], y=mishap.point[1])
     if predicted.outcome == FootprintVerdict.COLLISION:
         apart = math.dist(mishap.point, (predicted.point.x, predicted.point.y))
         seen.message += f", {100 * apart:.1f} cm from the predicted point"
