@@ -9,7 +9,6 @@ from nav_msgs.msg import Odometry
 from simrig_msgs.msg import FootprintVerdict
 
 from simrig_tug.layout import Layout
-from simrig_tug.names import Names
 
 _AT_THE_STOP = 1e-3
 """Radians from a hitch's limit."""
@@ -22,24 +21,19 @@ class Mishap(NamedTuple):
     """Simulated seconds."""
     body: str
     obstacle: str = ""
-    point: tuple[float, float] = (0.0, 0.0)
+    point: tuple[float, float] | None = None
 
 
-def seconds_of(gz_message: Any) -> float:
-    """Return the stamp of one of Gazebo's messages."""
-    return float(gz_message.header.stamp.sec + gz_message.header.stamp.nsec / 1e9)
-
-
-def first_contact(contacts: Any, layout: Layout, names: Names) -> Mishap | None:
-    """Return the first of a gz.msgs.Contacts that is between one of the bodies and the world."""
+def first_contact(contacts: Any, time: float, layout: Layout) -> Mishap | None:
+    """Return the first in a gz.msgs.Contacts of one of the bodies. None is a touch unseen."""
+    if contacts is None:
+        return Mishap(time, "the train", "something")
     bodies = {part.name: part.body.name for each in layout.vehicles for part in each.parts}
     for contact in contacts.contact:
-        # Each is named model::link::collision, and the sensor's own comes first.
+        # Each is named model::link::collision, and the body's own comes first.
         ours, other = (each.name.split("::") for each in (contact.collision1, contact.collision2))
-        if other[0] not in (names.model, names.feelers):
-            obstacle = other[0].removeprefix(Names("").feelers)  # Another tug's stand for it.
-            point = contact.position[0]
-            return Mishap(seconds_of(contact), bodies[ours[-1]], obstacle, (point.x, point.y))
+        point = contact.position[0]
+        return Mishap(time, bodies[ours[-1]], other[0], (point.x, point.y))
     return None
 
 
@@ -72,8 +66,10 @@ def outcome(
         seen.message = f"Gazebo: {seen.body} jackknifed after {distance:.2f} m"
         return seen
     seen.outcome, seen.clearance = FootprintVerdict.COLLISION, 0.0
-    seen.point = Point(x=mishap.point[0], y=mishap.point[1])
     seen.message = f"Gazebo: {seen.body} touched {seen.obstacle} after {distance:.2f} m"
+    if mishap.point is None:
+        return seen
+    seen.point = Point(x=mishap.point[0], y=mishap.point[1])
     if predicted.outcome == FootprintVerdict.COLLISION:
         apart = math.dist(mishap.point, (predicted.point.x, predicted.point.y))
         seen.message += f", {100 * apart:.1f} cm from the predicted point"

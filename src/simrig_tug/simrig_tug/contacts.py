@@ -1,0 +1,192 @@
+"""What a tug's bodies touch, also after a reset.
+
+A reset silences Gazebo Harmonic's contact sensors: it restarts their system, which finds only
+sensors that are new. But the physics still records the contacts of any collision that it is asked
+to. A TouchPlugin then tells of the first, and the world's state says where it is.
+
+That state must be asked for. A subscription to it after a reset has Gazebo look up the contact
+records that the reset took away, which crashes it.
+"""
+
+import functools
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, NamedTuple
+
+from simrig_core.errors import SimrigError
+from simrig_core.waiting import wait_until
+from simrig_gazebo.bindings import message_type
+from simrig_gazebo.requests import Requests
+from simrig_gazebo.subscription import Subscription, close_all
+from simrig_tug.layout import Layout
+from simrig_tug.names import Names
+
+_PATIENCE = 30.0
+"""Wall-clock seconds."""
+_LOOKS = 5
+"""How often to look for a touch in the world's state, since a loose object bounces."""
+
+_CONTACTS, _ENTITY = message_type("Contacts"), message_type("Entity")
+_STATE = message_type("SerializedStepMap", "serialized_map")
+
+
+def _component_key(name: str) -> int:
+    """Return what Gazebo's state files a kind of component under: a signed 64-bit FNV-1a hash."""
+    key = functools.reduce(
+        lambda value, byte: (value ^ byte) * 0x100000001B3 % 2**64,
+        f"gz_sim_components.{name}".encode(),
+        0xCBF29CE484222325,
+    )
+    return int.from_bytes(key.to_bytes(8), signed=True)
+
+
+_NAME, _PARENT, _COLLISION, _CONTACT_DATA = map(
+    _component_key, ("Name", "ParentEntity", "Collision", "ContactSensorData")
+)
+
+
+class _Sight(NamedTuple):
+    """A tug in the world's state."""
+
+    time: float
+    model: int
+    records: dict[int, bytes | None]
+    """Each body's serialized gz.msgs.Contacts, if they are recorded, by its collision's entity."""
+
+
+class Contacts:
+    """Hands over the gz.msgs.Contacts of one tug, with their simulated time in seconds.
+
+    None stands for a touch that was over before its place could be seen.
+    """
+
+    def __init__(
+        self,
+        world: str,
+        layout: Layout,
+        names: Names,
+        on_contacts: Callable[[Any, float], None],
+        on_error: Callable[[Exception], None],
+    ) -> None:
+        """Stay silent until `listen`. Both callbacks run in other threads."""
+        self._world, self._names, self._on_contacts = f"/world/{world}", names, on_contacts
+        self._paths = {
+            (names.model, vehicle.link, part.name)
+            for vehicle in layout.vehicles
+            for part in vehicle.parts
+        }
+        self._requests, self._one_at_a_time = Requests(), threading.Lock()
+        self._task: Future[None] | None = None
+        self._sensors = Subscription(names.gz_contacts, _CONTACTS, self._take_sensed, on_error)
+        self._touches = Subscription(
+            f"{names.gz_contacts}/touched", message_type("Boolean"), self._take_touch, on_error
+        )
+
+    def listen(self, wanted: bool) -> None:
+        """Start or stop listening."""
+        self._sensors.listen(wanted)
+        self._touches.listen(wanted)
+
+    def revive(self) -> None:
+        """Start making up for a reset, and return at once."""
+        self._start(self._revive)
+
+    def are_known(self) -> bool:
+        """Return whether no work is under way. Raises SimrigError if Gazebo has refused any."""
+        task = self._task
+        if task and task.done():
+            task.result()
+        return task is None or task.done()
+
+    def close(self) -> None:
+        """Stop for good."""
+        close_all([self._sensors, self._touches])
+
+    def _start(self, work: Callable[[], None]) -> None:
+        task: Future[None] = Future()
+
+        def run() -> None:
+            try:
+                with self._one_at_a_time:
+                    work()
+                task.set_result(None)
+            except SimrigError as error:
+                task.set_exception(error)
+
+        self._task = task
+        # A daemon, or a Gazebo that has just ended would hold up this process's end.
+        threading.Thread(target=run, daemon=True).start()
+
+    def _revive(self) -> None:
+        if self._enable():
+            return
+        wait_until(self._enable, "Gazebo to record the tug's contacts", _PATIENCE)
+        # It must come now: it watches only the collisions that are recorded when it starts.
+        request = message_type("EntityPlugin_V", "entity_plugin_v")()
+        request.entity.id = self._look().model
+        request.plugins.add(
+            filename="gz-sim-touchplugin-system",
+            name="gz::sim::systems::TouchPlugin",
+            # Every collision's full name has a slash, and one step is longer than this time.
+            innerxml="<target>/</target><time>-1</time><enabled>true</enabled>"
+            f"<namespace>{self._names.gz_contacts.lstrip('/')}</namespace>",
+        )
+        self._requests.order(f"{self._world}/entity/system/add", request, _PATIENCE)
+        self._report(self._look())  # Its one message may come before anybody is connected.
+
+    def _enable(self) -> bool:
+        """Ask for the contacts of each body that lacks them, and return whether none did."""
+        numb = [number for number, record in self._look().records.items() if record is None]
+        for number in numb:
+            request = _ENTITY(id=number, type=_ENTITY.COLLISION)
+            self._requests.order(f"{self._world}/enable_collision", request, _PATIENCE)
+        return not numb
+
+    def _take_sensed(self, data: bytes) -> None:
+        contacts = _CONTACTS.FromString(data)
+        self._on_contacts(contacts, seconds_of(contacts.header.stamp))
+
+    def _take_touch(self, _data: bytes) -> None:
+        self._start(self._locate_touch)
+
+    def _locate_touch(self) -> None:
+        for _ in range(_LOOKS):
+            if self._report(sight := self._look()):
+                return
+        self._on_contacts(None, sight.time)
+
+    def _report(self, sight: _Sight) -> bool:
+        """Hand over what is touched, and return whether there is anything."""
+        for record in filter(None, sight.records.values()):
+            self._on_contacts(_CONTACTS.FromString(record), sight.time)
+        return any(sight.records.values())
+
+    def _look(self) -> _Sight:
+        step = self._requests.ask(f"{self._world}/state", _STATE, _PATIENCE)
+        entities, model, records = step.state.entities, 0, {}
+        for number, entity in entities.items():
+            components = entity.components
+            if _COLLISION in components and _path(number, entities) in self._paths:
+                is_recorded = _CONTACT_DATA in components
+                records[number] = components[_CONTACT_DATA].component if is_recorded else None
+                model = _parent(entities[_parent(entity)])
+        return _Sight(seconds_of(step.stats.sim_time), model, records)
+
+
+def seconds_of(time: Any) -> float:
+    """Return a gz.msgs.Time in seconds."""
+    return float(time.sec + time.nsec / 1e9)
+
+
+def _parent(entity: Any) -> int:
+    return int(entity.components[_PARENT].component)
+
+
+def _path(number: int, entities: Any) -> tuple[str, ...]:
+    """Return the names from a member of the world down to this entity."""
+    components = entities[number].components
+    if _PARENT not in components:
+        return ()
+    parent = _parent(entities[number])
+    return (*_path(parent, entities), components[_NAME].component.decode(errors="replace"))
