@@ -46,6 +46,19 @@ def test_a_launched_robot_takes_a_command_and_leaves_nothing_running(scenario, j
         assert_all_end(children)
 
 
+def test_a_file_that_lists_robots_is_launched_with_its_arguments(tmp_path):
+    (file := tmp_path / "pair.yaml").write_text(
+        "version: 2\nrobots:\n- {name: a, kind: puppet, model: pabi, pose: [0, 1]}\n"
+        "- {name: b, kind: puppet, model: pabi, pose: [0, -1]}"
+    )
+    with Run("scenario.launch.py", command=LAUNCH, file=file, **{"b.dance": "true"}) as run:
+        dancing, still = (run.ros.listen(f"/{n}/joint_states", JointState) for n in "ba")
+        dancing.latest(lambda state: min(state.position) < -0.5)
+        assert list(still.next().position) == pytest.approx(
+            [0] * len(still.latest().name), abs=1e-3
+        )
+
+
 def test_a_dead_process_ends_the_launch_with_its_name():
     with Run("pabi.launch.py", command=LAUNCH) as run:
         children = run.program.children()

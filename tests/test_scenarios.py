@@ -73,31 +73,29 @@ def wait_at(tf, frame, place, within):
     wait_until(lambda: math.dist(tf.world_pose(frame).position[:2], place) < within, frame)
 
 
+@pytest.fixture(scope="class")
+def run(request, tmp_path_factory):
+    target, arguments = request.cls.prepare(tmp_path_factory.mktemp("my files"))
+    with Run(target, rosbridge="simrig", **arguments) as run:
+        yield run
+
+
 class TestWarehouse:
-    @pytest.fixture(scope="class")
-    def folder(self, tmp_path_factory):
-        folder = tmp_path_factory.mktemp("my warehouse")
+    @classmethod
+    def prepare(cls, folder):
         (folder / "cart.sdf").write_text(CART)
         (folder / "day.yaml").write_text(WAREHOUSE)
-        return folder
+        _, cls.occupied = write_warehouse(folder)
+        return str(folder / "day.yaml"), {}
 
-    @pytest.fixture(scope="class")
-    def occupied(self, folder):
-        return write_warehouse(folder)[1]
-
-    @pytest.fixture(scope="class")
-    def run(self, folder, occupied):
-        with Run(str(folder / "day.yaml"), rosbridge="simrig") as run:
-            yield run
-
-    def test_the_map_is_published_where_its_walls_are(self, run, occupied):
+    def test_the_map_is_published_where_its_walls_are(self, run):
         with run.ros.listen("/map", OccupancyGrid, qos.LATCHED) as maps, TfTree(run.ros) as tf:
             grid = maps.latest()
             origin = grid.info.origin.position
             corner = tf.world_pose(grid.header.frame_id).apply((origin.x, origin.y, origin.z))
         assert (corner[:2], grid.info.resolution) == (ORIGIN, pytest.approx(RESOLUTION))
         cells = np.reshape(grid.data, (grid.info.height, grid.info.width))
-        assert (cells == 100 * occupied).all()
+        assert (cells == 100 * self.occupied).all()
 
     @pytest.mark.parametrize(("name", "hit"), [("red", (WALL, 0)), ("blue", (-0.8, 2))])
     def test_each_lidar_sees_the_walls_and_objects_from_its_own_frame(self, run, name, hit):
@@ -145,10 +143,9 @@ class TestWarehouse:
 
 
 class TestHarbourDay:
-    @pytest.fixture(scope="class")
-    def run(self):
-        with Run("harbour_day", rosbridge="simrig", **{"gull.config": "survey_boat"}) as run:
-            yield run
+    @classmethod
+    def prepare(cls, _):
+        return "harbour_day", {"gull.config": "survey_boat"}
 
     def test_all_four_move_and_a_reset_puts_them_back(self, run):
         starts = {"visitor": (2.2, -1.2), "train": (-1.5, -4), "gull": (-1, 1.5)}

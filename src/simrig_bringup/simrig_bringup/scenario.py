@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from simrig_bringup.arguments import COMMAND_LINE, Argument, Settings, arguments_of, by_main_name
+from simrig_bringup.arguments import COMMAND_LINE, Argument, Settings, by_main_name
 from simrig_bringup.installed import find_file
-from simrig_bringup.kinds import MODULES, kind_named
-from simrig_bringup.options import COMMON, CameraOptions
+from simrig_bringup.kinds import MODULES, keys_of, shared_keys_of
+from simrig_bringup.options import COMMON
 from simrig_bringup.parts import Entry
 from simrig_bringup.phases import version_1
 from simrig_bringup.phases.assemble import assemble
@@ -23,6 +23,7 @@ from simrig_core.yaml_reader import Value, read_yaml
 MOST_ROBOTS = 64
 
 _KEYS = ("version", "description", "rviz_config", "defaults")
+_LISTING_KEYS = ("world", "map", "robots", "objects")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Scenario:
         for entry in self.cast.robots:
             start = f"{entry.name}."
             own = {n.removeprefix(start): typed.pop(n) for n in list(typed) if n.startswith(start)}
-            values = by_main_name(own, _keys_of(entry.kind), "key", faults)
+            values = by_main_name(own, keys_of(entry.kind), "key", faults)
             robots.append(replace(entry, values={**entry.values, **values}))
         values = by_main_name(typed, self.arguments, "argument", faults)
         presets = dict(self.presets)
@@ -83,7 +84,8 @@ def load_scenario(name_or_file: str) -> Scenario:
     path = find_file(Value(name_or_file, COMMAND_LINE, "scenario"), "config/scenarios", ".yaml")
     document, faults = read_yaml(path, MEBIBYTE), Faults()
     keys = document.mapping()
-    version = keys["version"].integer() if "version" in keys else 1 + ("robots" in keys)
+    is_a_list = "kind" not in keys and not keys.keys().isdisjoint(_LISTING_KEYS)
+    version = keys["version"].integer() if "version" in keys else 2 if is_a_list else 1
     if version == 1:
         document.mapping((*_KEYS, "kind"), required=("kind",))
         kind = keys["kind"].choice(version_1.KINDS)
@@ -91,11 +93,11 @@ def load_scenario(name_or_file: str) -> Scenario:
         rviz_config = version_1.KINDS[kind].rviz_config
     elif version == 2:
         cast, rviz_config = _read_cast(document, faults), "scenario"
-        own = _shared(*(entry.kind for entry in cast.robots))
+        own = tuple(each for entry in cast.robots for each in shared_keys_of(entry.kind))
     else:
         raise keys["version"].error(f"this simrig reads versions 1 and 2, not {version}")
     # A world's own robots take the arguments of their kind in every scenario.
-    arguments = tuple({a.name: a for a in (*COMMON, *_shared("robot"), *own)}.values())
+    arguments = tuple({a.name: a for a in (*COMMON, *shared_keys_of("robot"), *own)}.values())
     presets: dict[str, Value] = {}
     description = ""
     with faults.gather():
@@ -112,7 +114,7 @@ def load_scenario(name_or_file: str) -> Scenario:
 
 def _read_cast(document: Value, faults: Faults) -> Cast:
     with faults.gather():
-        document.mapping((*_KEYS, "world", "map", "robots", "objects"))
+        document.mapping((*_KEYS, *_LISTING_KEYS))
     lists: dict[str, list[Value]] = {"robots": [], "objects": []}
     for name in lists.keys() & document.mapping():
         with faults.gather():
@@ -122,22 +124,14 @@ def _read_cast(document: Value, faults: Faults) -> Cast:
     robots: list[Entry] = []
     for item in lists["robots"][:MOST_ROBOTS]:
         with faults.gather():
-            keys, name = dict(item.mapping()), f"_unnamed_{len(robots)}"
+            keys, name = dict(item.mapping()), f"unnamed_{len(robots)}"
             with faults.gather():
                 name = read_name(item)
             kind = item.mapping(required=("kind",))["kind"].choice(MODULES)
             own = {key: value for key, value in keys.items() if key not in ("name", "kind")}
-            values = by_main_name(own, _keys_of(kind), "key", faults)
+            values = by_main_name(own, keys_of(kind), "key", faults)
             robots.append(Entry(kind, values, name, name, item.place))
     return Cast(tuple(robots), tuple(lists["objects"]))
-
-
-def _keys_of(kind: str) -> tuple[Argument, ...]:
-    return arguments_of(kind_named(kind).Keys, CameraOptions)
-
-
-def _shared(*kinds: str) -> tuple[Argument, ...]:
-    return tuple(each for kind in kinds for each in _keys_of(kind) if each.is_shared)
 
 
 def _as_typed(value: Value) -> str:

@@ -18,6 +18,7 @@ from simrig_bringup.world import World
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.yaml_reader import Value
 from simrig_description.elements import attribute, unmarked_copy
+from simrig_description.model.gazebo_check import check_with_gazebo
 from simrig_description.objects import read_object
 from simrig_description.scenery import Scenery
 
@@ -71,6 +72,8 @@ def _surroundings(setup: Setup, run_dir: Path, faults: Faults) -> Iterator[Part]
             model = read_object(item, loading, find_model)
             model.set("name", name or "unnamed")
             scenery.add(model, loading.report)
+            if "model" in item.mapping():
+                check_with_gazebo(model, loading.report)
             if name:
                 model, remarks = unmarked_copy(model), str(loading.report)
                 yield Part(model, item.place, camera_options=setup.cameras, remarks=remarks)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from simrig_bringup.arguments import COMMAND_LINE, Settings, arguments_of, read_arguments
+from simrig_bringup.arguments import COMMAND_LINE, Settings, read_arguments
 from simrig_bringup.installed import shipped
-from simrig_bringup.kinds import kind_named
+from simrig_bringup.kinds import shared_keys_of
 from simrig_bringup.options import CameraOptions, Options, WorldOptions
 from simrig_bringup.own_file import new_loading, pick_robots
 from simrig_bringup.parts import Entry
@@ -131,5 +131,4 @@ def _guest(
 
 
 def _shared(entry: Entry, values: Settings) -> dict[str, Value]:
-    arguments = arguments_of(kind_named(entry.kind).Keys, CameraOptions)
-    return {a.name: values[a.name] for a in arguments if a.is_shared and a.name in values}
+    return {a.name: values[a.name] for a in shared_keys_of(entry.kind) if a.name in values}

@@ -63,7 +63,7 @@ class OldKind(NamedTuple):
 
 
 KINDS = {
-    "puppet": OldKind("puppet", "roboy", (_RobotArguments,)),
+    "puppet": OldKind("puppet", "roboy"),
     "robot": OldKind("robot", "robot", (_RobotArguments,)),
     "boat": OldKind("boat", "boat", (_BoatArguments,)),
     "walker": OldKind("walker", "walker"),
