@@ -101,7 +101,8 @@ def load_scenario(name_or_file: str) -> Scenario:
     presets: dict[str, Value] = {}
     description = ""
     with faults.gather():
-        description = keys["description"].text() if "description" in keys else ""
+        if "description" in keys and not keys["description"].is_null:
+            description = keys["description"].text()
     with faults.gather():
         presets = dict(keys["defaults"].mapping()) if "defaults" in keys else {}
     for name in keys.keys() & {"world", "map"}:
@@ -118,7 +119,8 @@ def _read_cast(document: Value, faults: Faults) -> Cast:
     lists: dict[str, list[Value]] = {"robots": [], "objects": []}
     for name in lists.keys() & document.mapping():
         with faults.gather():
-            lists[name] = document.mapping()[name].items()
+            items = document.mapping()[name].items()
+            lists[name] = [item._replace(name=f"each of the {name}") for item in items]
     for item in lists["robots"][MOST_ROBOTS:][:1]:
         faults.add(item.error(f"a scenario lists at most {MOST_ROBOTS} robots"))
     robots: list[Entry] = []

@@ -38,7 +38,7 @@ def parse(argv: list[str]) -> tuple[Scenario, dict[str, str]]:
 def _is_model(target: str) -> bool:
     """Whether a command line's target is a model or a world, and not a scenario."""
     path = Path(target)
-    if path.suffix in (".yaml", ".yml") or target in _shipped_scenarios():
+    if path.suffix.lower() in (".yaml", ".yml") or target in _shipped_scenarios():
         return False
     return path.suffix in MODEL_SUFFIXES or path.exists()
 
