@@ -49,7 +49,9 @@ class BareGazebo:
         self._world = copy / "world.sdf"
 
     @contextlib.contextmanager
-    def until(self, topic: str, kind: str, condition: Callable[[Any], bool]) -> Iterator[tuple[Program, float]]:
+    def until(
+        self, topic: str, kind: str, condition: Callable[[Any], bool]
+    ) -> Iterator[tuple[Program, float]]:
         """Yield Gazebo, and the seconds that it took to send a message that meets the condition."""
         node, heard = transport.Node(), []
 
@@ -57,12 +59,21 @@ class BareGazebo:
             if condition(message):
                 heard.append(time.monotonic())
 
+        def has_heard() -> bool:
+            # Gazebo may drop a registration as it starts, and a twin subscription repeats it.
+            twin = transport.Node()
+            twin.subscribe(message_type(kind), topic, hear)
+            time.sleep(0.1)
+            twin.unsubscribe(topic)
+            return bool(heard)
+
         node.subscribe(message_type(kind), topic, hear)
         command = (*GZ_SIM, "-sr", "--headless-rendering", self._world)
         with Program(*command, env=self._environment) as gazebo:
-            wait_until(lambda: heard, f"a message on {topic}", 200)
+            wait_until(has_heard, f"a message on {topic}", 200)
             node.unsubscribe(topic)
             yield gazebo, heard[0] - gazebo.started_at
+            gazebo.process.kill()
 
 
 @contextlib.contextmanager
@@ -122,7 +133,10 @@ def fleet(folder: Path) -> list[float]:
         reached = reachable(run, names)
         megabytes = sum(each.memory_info().rss for each in own_processes(run)) / MEGABYTE
         bare = BareGazebo(run, folder / "copy")
-    with bare.until("/clock", "Clock", lambda clock: clock.sim.sec + clock.sim.nsec > 0) as (_, step):
+    with bare.until("/clock", "Clock", lambda clock: clock.sim.sec + clock.sim.nsec > 0) as (
+        _,
+        step,
+    ):
         return [ready, step, reached, megabytes]
 
 
@@ -148,9 +162,17 @@ def main() -> int:
     readies, steps, reached, megabytes = rounds(fleet)
     what = f"{BOATS} boats"
     results += [
-        compare(f"{what}: up to ready, against gz sim to a step", median(readies), median(steps), "s", at_most=2),
+        compare(
+            f"{what}: up to ready, against gz sim to a step",
+            median(readies),
+            median(steps),
+            "s",
+            at_most=2,
+        ),
         compare(f"{what}: reached by a new node", min(reached), BOATS, "boats", at_least=1),
-        compare(f"{what}: simrig's memory, against its limit", max(megabytes), 600, "MB", at_most=1),
+        compare(
+            f"{what}: simrig's memory, against its limit", max(megabytes), 600, "MB", at_most=1
+        ),
     ]
     return 0 if all(results) else 1
 

@@ -19,6 +19,9 @@ FIRST_REPORT = 20.0
 _SLOW_PERIOD_NS = 500_000_000
 """Between two looks, once the wait has proved long."""
 
+_MOST_MISSES = 8
+"""Of one look. Each question searches the whole ROS graph, and a fleet has hundreds of waits."""
+
 _WORDING = {
     "message": "a message on",
     "subscriber": "a subscriber of",
@@ -48,8 +51,8 @@ class Monitor(Node):
         self._timer = self.create_timer(0.05, self._check)
 
     def _check(self) -> None:
-        self._pending = [wait for wait in self._pending if not self._holds(*wait.split(" ", 1))]
         waited = time.monotonic() - self._started
+        self._look(at_all=waited > self._report_at or 0 < self._timeout < waited)
         if not self._pending:
             self.destroy_timer(self._timer)
             print(self._ready_line, flush=True)
@@ -64,8 +67,22 @@ class Monitor(Node):
             self._timer.timer_period_ns = _SLOW_PERIOD_NS
             self.get_logger().info(f"still waiting for: {self._missing()}")
 
+    def _look(self, *, at_all: bool) -> None:
+        """Drop the waits that hold. Those that do not go to the back, so that each has its turn."""
+        misses = 0
+        for wait in list(self._pending):
+            kind, name = wait.split(" ", 1)
+            if kind == "message" and name in self._listening and name not in self._heard:
+                continue
+            if misses == _MOST_MISSES and not at_all:
+                break
+            self._pending.remove(wait)
+            if not self._holds(kind, name):
+                self._pending.append(wait)
+                misses += not (kind == "message" and name in self._listening)
+
     def _missing(self) -> str:
-        waits = (wait.split(" ", 1) for wait in self._pending)
+        waits = (wait.split(" ", 1) for wait in sorted(self._pending))
         return ", ".join(f"{_WORDING[kind]} {name}" for kind, name in waits)
 
     def _finish(self) -> None:
@@ -87,7 +104,6 @@ class Monitor(Node):
 
     def _has_message(self, topic: str) -> bool:
         if topic in self._heard:
-            self.destroy_subscription(self._listening.pop(topic))
             return True
         if topic not in self._listening and (found := self.get_publishers_info_by_topic(topic)):
             package, _, name = found[0].topic_type.split("/")
@@ -95,11 +111,15 @@ class Monitor(Node):
             self._listening[topic] = self.create_subscription(
                 getattr(importlib.import_module(f"{package}.msg"), name),
                 topic,
-                lambda _: self._heard.add(topic),
+                lambda _: self._hear(topic),
                 QoSProfile(depth=1, reliability=offered.reliability, durability=offered.durability),
                 raw=True,
             )
         return False
+
+    def _hear(self, topic: str) -> None:
+        self._heard.add(topic)
+        self.destroy_subscription(self._listening[topic])
 
 
 def main() -> int:

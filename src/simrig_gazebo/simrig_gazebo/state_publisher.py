@@ -72,7 +72,7 @@ class StatePublisher(Node):
         last_ns, last_wall_ns = self._published_ns.get(frames, (now_ns, wall_ns))
         # Early by both clocks, so that single steps of a paused simulation still show.
         is_early = 0 < now_ns - last_ns < self._gap_ns and wall_ns - last_wall_ns < self._gap_ns
-        if frames and not is_early:
+        if frames and not is_early and self._tf.get_subscription_count():
             self._published_ns[frames] = (now_ns, wall_ns)
             self._tf.publish(frames.serialize(stamp.sec, stamp.nanosec, positions))
 

@@ -20,12 +20,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
 from simrig_core.command import run_command
 from simrig_core.errors import SimrigError
 from simrig_ros.dds import make_room_for_large_messages
+from simrig_ros.executor import LeanExecutor
 from simrig_ros.host_file import Guest, failure_file, read_host_file
 from simrig_ros.node import ros_started
 from simrig_ros.shared_memory import noting_files
@@ -49,7 +49,7 @@ class _Host:
         self._nodes = nodes
         self._labels: dict[Node | threading.Thread, str] = {}
         self._ends: queue.SimpleQueue[_End | threading.ExceptHookArgs] = queue.SimpleQueue()
-        self._spinning: dict[SingleThreadedExecutor, threading.Thread] = {}
+        self._spinning: dict[LeanExecutor, threading.Thread] = {}
         threading.excepthook = self._ends.put
 
     def run(self, guests: list[Guest], shared_arguments: list[str]) -> _End:
@@ -78,15 +78,12 @@ class _Host:
             self._labels[part] = guest.label
 
     def _start(self, node: Node) -> None:
-        executor = SingleThreadedExecutor()
-        executor.add_node(node)
-        label = self._labels[node]
+        executor, label = LeanExecutor(node), self._labels[node]
 
         def spin() -> None:
             cause = None
             try:
-                while self._spinning and rclpy.ok():
-                    executor.spin_once()
+                executor.spin()
             except BaseException as error:
                 cause = error
             self._ends.put(_End(label, cause))
@@ -95,11 +92,10 @@ class _Host:
         self._spinning[executor].start()
 
     def _stop(self) -> None:
-        spinning, self._spinning = self._spinning, {}
-        for executor in spinning:
-            executor.wake()
+        for executor in self._spinning:
+            executor.stop()
         deadline = time.monotonic() + _PATIENCE
-        for thread in spinning.values():
+        for thread in self._spinning.values():
             if thread.is_alive():
                 thread.join(max(0.0, deadline - time.monotonic()))
 

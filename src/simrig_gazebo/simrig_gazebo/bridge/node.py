@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rclpy import qos as presets
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -21,7 +22,7 @@ from simrig_ros.diagnostics import Warnings
 from simrig_ros.node import parameter, run_node
 
 LAZY_PERIOD = 0.25
-"""Wall-clock seconds between two looks for the listeners of lazy entries."""
+"""Wall-clock seconds between two looks for the Gazebo listeners of lazy entries."""
 
 _ECHO_MARGIN = 1000
 """How many messages Gazebo may send while ROS's thread holds one that it has taken."""
@@ -47,6 +48,8 @@ class Crossing:
         self._converter = find_converter(entry.ros_type, entry.gz_type)
         # Time that came back from ROS would make Gazebo take /clock for another simulator's.
         self._to_gz = entry.to_gz and not (entry.to_ros and entry.gz_type == "gz.msgs.Clock")
+        # Gazebo sends the time on every step, and even dropping most of that takes some CPU.
+        self._is_lazy = entry.lazy or entry.gz_type == "gz.msgs.Clock"
         self._echoes = Echoes(entry.subscriber_queue + _ECHO_MARGIN)
         self._ros_subscription: Any = None
         self._ros_thread: threading.Thread | None = None
@@ -57,8 +60,15 @@ class Crossing:
             )
         if entry.to_ros:
             depth = 1 if entry.is_bulky else entry.publisher_queue
+            profile = self._qos(depth)
+            self._is_lazy &= entry.lazy or profile.durability == DurabilityPolicy.VOLATILE
             self._ros_publisher = node.create_publisher(
-                self._converter.ros_class, entry.ros_topic, self._qos(depth)
+                self._converter.ros_class,
+                entry.ros_topic,
+                profile,
+                event_callbacks=PublisherEventCallbacks(
+                    matched=(lambda _: self.update()) if self._is_lazy else None
+                ),
             )
             self.gz_subscription = Subscription(
                 entry.gz_topic,
@@ -88,7 +98,7 @@ class Crossing:
                 self._ros_subscription = None
         if self.gz_subscription:
             listeners = self._ros_publisher.get_subscription_count() - self._to_gz
-            self.gz_subscription.listen(not entry.lazy or listeners > 0)
+            self.gz_subscription.listen(not self._is_lazy or listeners > 0)
 
     def _qos(self, depth: int) -> QoSProfile:
         name = self._entry.qos_profile
@@ -150,7 +160,7 @@ class TopicBridge(Node):
                 faults.add(InputError(f"{entry.ros_topic}: {error}", Place(path)))
         faults.raise_any()
         self._update()
-        if any(entry.lazy for entry in entries):
+        if any(entry.lazy and entry.to_gz for entry in entries):
             self.create_timer(LAZY_PERIOD, self._update)
 
     def destroy_node(self) -> None:

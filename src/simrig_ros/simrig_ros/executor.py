@@ -1,0 +1,115 @@
+"""An executor that costs a message or a timer's tick a fraction of what rclpy's own does.
+
+rclpy's gathers all of a node's entities anew, twice for each callback: 0.9 ms for a small node, and
+more than a core for a fleet. Its EventsExecutor is experimental, and takes no guard conditions.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from rclpy.exceptions import InvalidHandle
+from rclpy.executors import SingleThreadedExecutor, TimeoutException
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.waitable import NumberOfEntities
+
+
+class LeanExecutor(SingleThreadedExecutor):
+    """Keeps one node's wait set, and calls its subscriptions and timers directly.
+
+    All that is rarer goes to rclpy's executor. Callbacks run one at a time, but a coroutine that is
+    suspended does not hold back the subscriptions and timers of its callback group.
+    """
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(context=node.context)
+        self._node, self._is_stopped = node, False
+        self.add_node(node)
+
+    def spin(self) -> None:
+        """Run callbacks until `stop`, or until ROS shuts down."""
+        while self._goes_on():
+            self._run_all_that_is_ready()
+            with ExitStack() as in_use:
+                self._run_messages_and_timers(in_use)
+
+    def stop(self) -> None:
+        """Make `spin` return after the callback that is running. Any thread may call this."""
+        self._is_stopped = True
+        self.wake()
+
+    def _goes_on(self) -> bool:
+        return not self._is_stopped and self.context.ok()
+
+    def _run_all_that_is_ready(self) -> None:
+        with suppress(TimeoutException):
+            while True:
+                task, _, _ = self.wait_for_ready_callbacks(timeout_sec=0)
+                task()
+                task.result()
+
+    def _run_messages_and_timers(self, in_use: ExitStack) -> None:
+        """Return when anything else is ready, or the node has gained or lost an entity."""
+
+        def held(
+            entities: Any, handle: Callable[[Any], Any] = lambda each: each.handle
+        ) -> list[Any]:
+            alive = []
+            for entity in list(entities):
+                with suppress(InvalidHandle):
+                    in_use.enter_context(handle(entity))
+                    alive.append(entity)
+            return alive
+
+        node = self._node
+        in_use.enter_context(self.context.handle)
+        subscriptions = {each.handle.pointer: each for each in held(node.subscriptions)}
+        timers = {each.handle.pointer: each for each in held(node.timers)}
+        guards = {each.handle.pointer: each for each in held([self._guard, *node.guards])}
+        clients, services = held(node.clients), held(node.services)
+        waitables = held(node.waitables, lambda waitable: waitable)
+        count = NumberOfEntities(*map(len, (subscriptions, guards, timers, clients, services)))
+        for waitable in waitables:
+            count += waitable.get_num_entities()
+        wait_set = rclpy_implementation.WaitSet(
+            *(count.num_subscriptions, count.num_guard_conditions, count.num_timers),
+            *(count.num_clients, count.num_services, count.num_events, self.context.handle),
+        )
+        additions = [
+            *((wait_set.add_subscription, each.handle) for each in subscriptions.values()),
+            *((wait_set.add_timer, each.handle) for each in timers.values()),
+            *((wait_set.add_guard_condition, each.handle) for each in guards.values()),
+            *((wait_set.add_client, each.handle) for each in clients),
+            *((wait_set.add_service, each.handle) for each in services),
+            *((each.add_to_wait_set, wait_set) for each in waitables),
+        ]
+        ready = wait_set.get_ready_entities
+        while self._goes_on():
+            wait_set.clear_entities()
+            try:
+                for add, argument in additions:
+                    add(argument)
+            except InvalidHandle:
+                return  # A callback, or another thread, has destroyed it.
+            wait_set.wait(-1)
+            if triggered := [guards[each] for each in ready("guard_condition") if each in guards]:
+                for guard in triggered:
+                    with suppress(InvalidHandle):
+                        guard.trigger()  # Waiting has cleared it.
+                return
+            if ready("service") or ready("client") or any(w.is_ready(wait_set) for w in waitables):
+                return
+            for pointer in ready("timer"):
+                # An earlier callback may have cancelled or reset it.
+                if timers[pointer].handle.is_timer_ready():
+                    self._call(self._take_timer(timers[pointer]))
+            for pointer in ready("subscription"):
+                self._call(self._take_subscription(subscriptions[pointer]))
+
+    def _call(self, execute: Callable[[], Any] | None) -> None:
+        if execute:
+            coroutine = execute()
+            with suppress(StopIteration):
+                coroutine.send(None)
+                self.create_task(coroutine)
