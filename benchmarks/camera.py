@@ -54,11 +54,8 @@ def cpu_per_frame(run: Run, *sources: tuple[int, str, type]) -> list[float]:
 def main() -> int:
     """Measure, and return 0 if the target is met."""
     with Run("roboy", camera_rate=25) as run:
-        relay = next(
-            child.pid
-            for child in run.program.children()
-            if any(word.endswith("simrig_camera/relay") for word in child.cmdline()[:2])
-        )
+        # The whole host counts, with the bridge and the state publisher that are in it.
+        relay = run.host_of("camera_relay").pid
         with Program(sys.executable, __file__, "--bare", env=run.env) as bare:
             ours, baseline = cpu_per_frame(
                 run, (relay, RELAYED, Image), (bare.process.pid, BARE, Image)

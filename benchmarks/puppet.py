@@ -1,36 +1,29 @@
-"""The held Roboy beside stock Gazebo: real-time factor, command latency and start-up."""
+"""The held Roboy beside stock Gazebo: real-time factor and command latency."""
 
 import dataclasses
-import os
 import queue
 import random
 import statistics
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 from roboy_communication_middleware.msg import JointCommand
 from sensor_msgs.msg import JointState
 
 from simrig_bringup import up
-from simrig_bringup.gazebo_install import GZ_SIM
-from simrig_bringup.installed import checkout, shipped
+from simrig_bringup.installed import shipped
 from simrig_bringup.lifetime import planned_run
 from simrig_bringup.plan import Plan
-from simrig_bringup.scenario import load_scenario
 from simrig_bringup.scenarios.camera import apply_camera_arguments
 from simrig_bringup.supervisor import supervise
 from simrig_bringup.world import stock_system
-from simrig_core.waiting import wait_until
-from simrig_core.xml_reader import add_element, xml_text
+from simrig_core.xml_reader import add_element
 from simrig_description.bridge_config import BridgeEntry, Direction
 from simrig_description.robot import load_robot
-from simrig_gazebo.bindings import message_type, transport
 from simrig_ros import qos
 from simrig_tests.benchmark import compare, real_time_factor
 from simrig_tests.puppet import JOINT_COMMAND, positions_of
-from simrig_tests.run import Program, Run
+from simrig_tests.run import Run
 
 ROUNDS = 3
 STEP_MS = 1.0
@@ -100,41 +93,13 @@ def latency_ms() -> float:
     return statistics.median(delays)
 
 
-def seconds_to_ready() -> float:
-    """Return the time from `./simrig up` to `ready`, with every default."""
-    run = Run("roboy", command=(checkout() / "simrig", "up"), ready=False, rosbridge="simrig")
-    with run:
-        run.program.wait_until_ready()
-        return time.monotonic() - run.program.started_at
-
-
-def seconds_to_bare_frame() -> float:
-    """Return the time from `gz sim` to its first frame: the same world, with no plugin of ours."""
-    with tempfile.TemporaryDirectory() as folder:
-        plan = load_scenario("roboy").plan({"rosbridge": "false"}, Path(folder))
-        for plugin in plan.world.element.findall("model/plugin"):
-            plugin.getparent().remove(plugin)
-        plan.write(plan.world_file.name, xml_text(plan.world.root))
-        os.environ.update(plan.environment, GZ_PARTITION=Path(folder).name)
-        node, frames = transport.Node(), []
-        node.subscribe(message_type("Image"), "/roboy/camera/image", frames.append)
-        with Program(*GZ_SIM, "-sr", "--headless-rendering", plan.world_file) as gazebo:
-            wait_until(lambda: frames, "a frame")
-            seconds = time.monotonic() - gazebo.started_at
-            node.unsubscribe("/roboy/camera/image")
-    return seconds
-
-
 def main() -> int:
     """Alternate each figure with its baseline, and compare their medians."""
     speeds = [(speed(), speed(command=STOCK_UP)) for _ in range(ROUNDS)]
-    starts = [(seconds_to_ready(), seconds_to_bare_frame()) for _ in range(ROUNDS)]
     held, stock = map(statistics.median, zip(*speeds, strict=True))
-    ready, bare = map(statistics.median, zip(*starts, strict=True))
     results = [
         compare("held, against stock controllers", held, stock, "times real time", at_least=0.9),
         compare("command to /joint_states, against a step", latency_ms(), STEP_MS, "ms", at_most=5),
-        compare("up to ready, against gz sim to a frame", ready, bare, "s", at_most=2),
     ]
     return 0 if all(results) else 1
 

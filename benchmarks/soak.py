@@ -46,7 +46,7 @@ def visit(port: int, number: int) -> None:
 def label(process: psutil.Process) -> str:
     """Name a process by its program."""
     command = " ".join(process.cmdline())
-    found = re.search(r"(?<=/lib/)simrig_\w+/\w+|gz sim|(?<=-m )simrig_bringup", command)
+    found = re.search(r"(?<=/lib/)simrig_\w+/\w+|hosts/\w+|gz sim|(?<=-m )simrig_bringup", command)
     return found[0] if found else process.name()
 
 

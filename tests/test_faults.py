@@ -13,7 +13,6 @@ import pytest
 from roboy_communication_middleware.msg import Position
 from rosgraph_msgs.msg import Clock
 
-from simrig_bringup.scenario import load_scenario
 from simrig_core.waiting import wait_until
 from simrig_ros.conversions import to_seconds
 from simrig_tests.puppet import Puppet, positions_of
@@ -22,23 +21,26 @@ from simrig_tests.run import SIMRIG, Program, Run, assert_all_end
 NO_RENDERER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent", "DISPLAY": ""}
 
 
-def processes_of_roboy():
-    with tempfile.TemporaryDirectory() as folder:
-        plan = load_scenario("roboy").plan({"gui": "false"}, Path(folder))
-    programs = {p.name: "/".join(p.command[0].split("/")[-2:]) for p in plan.processes}
-    return programs | {"gazebo": "gz sim"}
-
-
-PROCESSES = processes_of_roboy()
+PROCESSES = {
+    "gazebo": ("gz sim", ""),
+    "rosbridge": ("simrig_web/server", ""),
+    "control": ("hosts/control.json", "puppet"),
+    "topics": ("hosts/topics.json", "topic_bridge"),
+}
+"""Each of Roboy's: a part of its command line, and a node that it hosts."""
 
 
 @pytest.mark.parametrize("name", PROCESSES)
 def test_killing_any_process_ends_the_run_with_its_name(name):
-    with Run("roboy", camera="camera" in name, rosbridge="simrig") as run:
+    word, node = PROCESSES[name]
+    with Run("roboy", camera=name == "topics", rosbridge="simrig") as run:
         children = run.program.children()
-        run.process(PROCESSES[name]).kill()
+        assert len(psutil.Process(run.program.process.pid).children()) == len(PROCESSES)
+        run.process(word).kill()
         assert run.program.wait() == 1
-        assert run.program.lines[-1] == f"error: process '{name}' was killed by signal 9 (Killed)"
+        death, _, hosted = run.program.lines[-1].partition("; it hosted ")
+        assert death == f"error: process '{name}' was killed by signal 9 (Killed)"
+        assert node in hosted.split(", ")
         assert_all_end(children)
 
 
@@ -123,6 +125,7 @@ def test_a_run_that_is_not_ready_in_time_names_what_is_missing():
         (line,) = (line for line in run.program.lines if "not ready after 3 s" in line)
         assert "a message on /joint_states" in line
         assert "the service /sim/reset" in line
+        assert run.program.lines[-1] == "error: node 'monitor' failed"
 
 
 def test_a_system_that_fails_to_load_is_named(tmp_path):
@@ -135,6 +138,7 @@ def test_a_system_that_fails_to_load_is_named(tmp_path):
     with Run("pabi", ready=False, env={"PYTHONPATH": path}) as run:
         assert run.program.wait(120) == 1
         assert "the Gazebo system 'puppet of pabi' failed to load" in run.program.output
+        assert run.program.lines[-1] == "error: node 'world' failed"
         assert "ready" not in run.program.output.split(":")
 
 

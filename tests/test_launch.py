@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+from rcl_interfaces.srv import GetParameters
 from sensor_msgs.msg import JointState
 
 from simrig_tests.puppet import JOINT_COMMAND, Puppet
@@ -20,12 +21,13 @@ INCLUDING = """
 from ament_index_python.packages import get_package_share_path
 from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription
-from launch_ros.actions import SetRemap
+from launch_ros.actions import SetParameter, SetRemap
 
 def generate_launch_description():
     ours = get_package_share_path("simrig_bringup") / "launch/pabi.launch.py"
     return LaunchDescription([
         SetRemap("/joint_states", "/legs"),
+        SetParameter("hip_id", 9),
         IncludeLaunchDescription(str(ours), launch_arguments={"dance": "false"}.items()),
     ])
 """
@@ -49,13 +51,16 @@ def test_a_launched_robot_takes_a_command_and_leaves_nothing_running(scenario, j
 def test_a_dead_process_ends_the_launch_with_its_name():
     with Run("pabi.launch.py", command=LAUNCH) as run:
         children = run.program.children()
-        run.process("simrig_puppet/puppet").kill()
+        run.host_of("puppet").kill()
         assert run.program.wait() != 0
-        assert "process 'puppet' was killed" in run.program.output
+        line = run.program.wait_for_line(lambda line: "process 'control' was killed" in line)
+        assert "puppet" in line
         assert_all_end(children)
 
 
-def test_a_launch_file_can_be_included_and_remapped(tmp_path):
+def test_a_launch_file_can_be_included_with_remappings_and_parameters(tmp_path):
     (mine := tmp_path / "mine.launch.py").write_text(INCLUDING)
     with Run(str(mine), command=LAUNCH[:2]) as run:
         assert "Knee_left" in run.ros.listen("/legs", JointState).latest().name
+        answer = run.ros.call("/puppet/get_parameters", GetParameters, names=["hip_id"])
+        assert answer.values[0].integer_value == 9

@@ -100,7 +100,7 @@ def test_with_gazebo_refuses_what_it_cannot_run(command, message):
 
 def test_a_scenario_runs_and_its_nodes_can_call_gz_service(tmp_path):
     with Run("pabi", env=vendored_shell(tmp_path, with_simulator=True)) as run:
-        variables = run.process("simrig_puppet/puppet").environ()
+        variables = run.host_of("puppet").environ()
         for name in ("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "GZ_CONFIG_PATH"):
             assert str(tmp_path) not in variables[name]
         assert "/control\n" in output_of("gz", "service", "--list", env=variables)

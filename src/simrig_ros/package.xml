@@ -15,6 +15,7 @@
 
   <test_depend>python3-pytest</test_depend>
   <test_depend>std_msgs</test_depend>
+  <test_depend>std_srvs</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -171,7 +171,8 @@ class Run:
     @property
     def folder(self):
         """The run's private folder."""
-        return Path(self.process("hosts/watch.json").environ()["SIMRIG_RUN_DIR"])
+        commands = (word for child in self.program.children() for word in child.cmdline())
+        return next(Path(word).parents[1] for word in commands if "/hosts/" in word)
 
     def sim_time(self):
         with self.ros.listen("/clock", Clock) as clock:

@@ -13,10 +13,11 @@ from simrig_bringup.with_gazebo import set_aside
 from simrig_core.errors import InputError
 from simrig_core.files import write_file
 from simrig_core.names import ros_name
+from simrig_description.bridge_config import read_bridge_config
 from simrig_ros.dds import profile_variables
 from simrig_ros.host_file import Guest, failure_file, write_host_file
 
-_HOSTED = {
+HOSTED = {
     # What steers a robot or the run. Nothing here computes for long, which would delay commands.
     "simrig_gazebo/world": ("control", "simrig_gazebo.world_node:WorldNode"),
     "simrig_puppet/puppet": ("control", "simrig_puppet.node:PuppetNode"),
@@ -27,19 +28,21 @@ _HOSTED = {
     # Streams of messages that are only converted.
     "simrig_gazebo/topic_bridge": ("topics", "simrig_gazebo.bridge.node:TopicBridge"),
     "simrig_gazebo/state_publisher": ("topics", "simrig_gazebo.state_publisher:StatePublisher"),
-    # Frames, each of which takes milliseconds.
-    "simrig_camera/relay": ("cameras", "simrig_camera.relay:Relay"),
-    "simrig_camera/real_camera": ("cameras", "simrig_camera.real_camera:RealCamera"),
-    # The monitor must see the others from outside, as a user's node does. The scene reads meshes,
-    # and makes requests of Gazebo, which a process with a busy subscription cannot.
-    "simrig_bringup/monitor": ("watch", "simrig_bringup.monitor:Monitor"),
+    # What takes long over a frame or a mesh, and the monitor, which must see whatever takes
+    # commands from outside, as a user's node does. They join `topics` if that carries no command.
+    "simrig_camera/relay": ("watch", "simrig_camera.relay:Relay"),
+    "simrig_camera/real_camera": ("watch", "simrig_camera.real_camera:RealCamera"),
     "simrig_gazebo/scene_publisher": ("watch", "simrig_gazebo.scene.node:ScenePublisher"),
-    # Checks that can take seconds.
-    "simrig_footprint/footprint_checker": ("checks", "simrig_footprint.nodes.checker:FootprintChecker"),
-}  # fmt: skip
+    "simrig_bringup/monitor": ("watch", "simrig_bringup.monitor:Monitor"),
+    # What can compute for seconds.
+    "simrig_footprint/footprint_checker": (
+        "checks",
+        "simrig_footprint.nodes.checker:FootprintChecker",
+    ),
+}
 """Each program's host and class. Any other node is a process of its own."""
 
-_SEND_LARGE_MESSAGES = ("topics", "cameras")
+_SEND_LARGE_MESSAGES = ("topics", "watch")
 
 
 def processes_for(
@@ -51,15 +54,24 @@ def processes_for(
     """
     processes = []
     hosts: dict[str, list[tuple[Node, Guest]]] = {}
+    joins = {} if _bridges_commands(nodes) else {"watch": "topics"}
     for number, node in enumerate(nodes):
         file = run_dir / "parameters" / f"{number}_{ros_name(node.label)}.yaml"
         arguments = _arguments(node, file, use_sim_time)
-        if node.program in _HOSTED:
-            host, node_class = _HOSTED[node.program]
-            hosts.setdefault(host, []).append((node, Guest(node.label, node_class, arguments)))
+        if node.program in HOSTED:
+            host, node_class = HOSTED[node.program]
+            guest = Guest(node.label, node_class, arguments)
+            hosts.setdefault(joins.get(host, host), []).append((node, guest))
         else:
             processes.append(_alone(node, [*arguments, *_log_levels([node], debug)]))
     return [*(_host(name, guests, run_dir, debug) for name, guests in hosts.items()), *processes]
+
+
+def _bridges_commands(nodes: Sequence[Node]) -> bool:
+    """Whether simrig's bridge takes anything to Gazebo, which slow neighbours would delay."""
+    bridges = (node for node in nodes if node.program == "simrig_gazebo/topic_bridge")
+    files = (Path(str(bridge.parameters["config_file"])) for bridge in bridges)
+    return any(entry.to_gz for file in files for entry in read_bridge_config(file))
 
 
 def _alone(node: Node, arguments: list[str]) -> Process:

@@ -30,6 +30,10 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     how = signal.SIG_BLOCK if sys.argv[2] == "held" else signal.SIG_UNBLOCK
     signal.pthread_sigmask(how, {signal.SIGINT})
+    cores = sorted(os.sched_getaffinity(0))
+    if sys.argv[2] == "held" and len(cores) > 1 and os.environ.get("XAFF"):
+        os.environ["SIMRIG_CORES"] = " ".join(map(str, cores))
+        os.sched_setaffinity(0, cores[1:])
     # The parent may have died before the tether was tied.
     if os.getppid() == int(sys.argv[1]):
         os.execvp(sys.argv[3], sys.argv[3:])

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -13,9 +12,7 @@ from simrig_description import load_robot
 
 def dancer(folder, scenario, **arguments):
     plan = load_scenario(scenario).plan(arguments, folder)
-    (command,) = (process.command for process in plan.processes if process.name == "dance")
-    file = Path(command[command.index("--params-file") + 1])
-    parameters = json.loads(file.read_text())["/**"]["ros__parameters"]
+    (parameters,) = (node.parameters for node in plan.nodes if node.label == "dance")
     return Path(parameters["file"]).stem, parameters["autostart"]
 
 

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -30,9 +29,7 @@ def command_of(plan, name):
 
 
 def parameters_of(plan, name):
-    command = command_of(plan, name)
-    file = Path(command[command.index("--params-file") + 1])
-    return json.loads(file.read_text())["/**"]["ros__parameters"]
+    return next(node.parameters for node in plan.nodes if node.label == name)
 
 
 @pytest.mark.parametrize("name", EVERY_SCENARIO)
@@ -64,14 +61,14 @@ def test_the_window_opens_only_where_there_is_a_display(tmp_path, monkeypatch):
     assert not has_window("headless:=true")
 
 
-def test_two_roles_share_out_every_process(tmp_path):
+def test_two_roles_share_out_every_node(tmp_path):
     names = {
-        role: {process.name for process in plan_of(tmp_path, f"role:={role}").processes}
+        role: {node.label for node in plan_of(tmp_path, f"role:={role}").nodes}
         for role in ("all", "sim", "nodes")
     }
     assert names["sim"] - {"sim_monitor"} | names["nodes"] == names["all"]
     assert not names["sim"] & names["nodes"]
-    assert {"gazebo", "puppet"} <= names["sim"]
+    assert {"world", "puppet", "dance"} <= names["sim"]
 
 
 @pytest.mark.parametrize(

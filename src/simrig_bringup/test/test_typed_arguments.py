@@ -46,8 +46,8 @@ def test_a_word_from_a_list_may_have_any_case(tmp_path):
     (tmp_path / "lab.yaml").write_text(
         "kind: Puppet\ndefaults: {world: Empty, model: ROBOY, dance: nod.yaml, bridge: SIMRIG}"
     )
-    plan = planned(tmp_path, tmp_path / "lab.yaml", "role:=Nodes")
-    assert "dance" in {process.name for process in plan.processes}
+    plan = planned(tmp_path, tmp_path / "lab.yaml", "role:=Sim")
+    assert "dance" in {node.label for node in plan.nodes}
     plan = planned(tmp_path, "Pabi", "role:=SIM", "rosbridge:=Simrig")
     assert {process.side for process in plan.processes} == {"sim", "both"}
     assert not [wait for wait in plan.waits if wait.kind == "port"]

@@ -64,9 +64,10 @@ class LeanExecutor(SingleThreadedExecutor):
 
         node = self._node
         in_use.enter_context(self.context.handle)
+        all_guards = [self._guard, self._sigint_gc, *node.guards]
         subscriptions = {each.handle.pointer: each for each in held(node.subscriptions)}
         timers = {each.handle.pointer: each for each in held(node.timers)}
-        guards = {each.handle.pointer: each for each in held([self._guard, *node.guards])}
+        guards = {each.handle.pointer: each for each in held(all_guards)}
         clients, services = held(node.clients), held(node.services)
         waitables = held(node.waitables, lambda waitable: waitable)
         count = NumberOfEntities(*map(len, (subscriptions, guards, timers, clients, services)))

@@ -10,6 +10,7 @@ subscriptions and services whenever it wakes.
 """
 
 import contextlib
+import gc
 import pkgutil
 import queue
 import sys
@@ -60,6 +61,9 @@ class _Host:
                     self._make(guest, shared_arguments)
                 except Exception as error:
                     return _End(guest.label, error)
+        # What exists now lasts. Going through it for garbage would stall every node for 0.1 s.
+        gc.freeze()
+        gc.enable()
         try:
             for node in self._nodes:
                 self._start(node)
@@ -129,6 +133,10 @@ def main() -> int:
     guests, sends_large_messages = read_host_file(host_file)
     if sends_large_messages:
         make_room_for_large_messages()
+    gc.disable()
+    for guest in guests:
+        with contextlib.suppress(Exception):
+            pkgutil.resolve_name(guest.node_class)
     with ros_started() as nodes:
         end = _Host(nodes).run(guests, sys.argv[2:])
         # A signal shuts the context down under whatever is running.
