@@ -60,6 +60,8 @@ class BareGazebo:
                 heard.append(time.monotonic())
 
         def has_heard() -> bool:
+            if gazebo.process.poll() is not None:
+                raise SimrigError(f"Gazebo ended:\n{gazebo.output}")
             # Gazebo may drop a registration as it starts, and a twin subscription repeats it.
             twin = transport.Node()
             twin.subscribe(message_type(kind), topic, hear)

@@ -17,7 +17,7 @@ _PR_SET_PDEATHSIG = 1
 def tethered(command: tuple[str, ...], *, holds_interrupt: bool = False) -> list[str]:
     """Return the command line that runs `command` tethered to this process.
 
-    `holds_interrupt` is for a program that unblocks SIGINT itself, once it can end quietly.
+    `holds_interrupt` is for simrig's own nodes, which unblock SIGINT once they can end quietly.
     """
     interrupt = "held" if holds_interrupt else "free"
     return [sys.executable, "-IS", __file__, str(os.getpid()), interrupt, *command]
@@ -30,8 +30,10 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     how = signal.SIG_BLOCK if sys.argv[2] == "held" else signal.SIG_UNBLOCK
     signal.pthread_sigmask(how, {signal.SIGINT})
+    # Gazebo is the slowest to start, so a node leaves it a core until its imports are done. Unlike
+    # a lower priority, that can be undone with no privilege: see `simrig_ros.node.ros_started`.
     cores = sorted(os.sched_getaffinity(0))
-    if sys.argv[2] == "held" and len(cores) > 1 and os.environ.get("XAFF"):
+    if sys.argv[2] == "held" and len(cores) > 1:
         os.environ["SIMRIG_CORES"] = " ".join(map(str, cores))
         os.sched_setaffinity(0, cores[1:])
     # The parent may have died before the tether was tied.

@@ -16,7 +16,7 @@ from rclpy.waitable import NumberOfEntities
 
 
 class LeanExecutor(SingleThreadedExecutor):
-    """Keeps one node's wait set, and calls its subscriptions and timers directly.
+    """Keeps one node's wait set, and calls its subscriptions, timers and events directly.
 
     All that is rarer goes to rclpy's executor. Callbacks run one at a time, but a coroutine that is
     suspended does not hold back the subscriptions and timers of its callback group.
@@ -94,12 +94,16 @@ class LeanExecutor(SingleThreadedExecutor):
             except InvalidHandle:
                 return  # A callback, or another thread, has destroyed it.
             wait_set.wait(-1)
+            # Waiting clears an event, so rclpy's executor would not find it.
+            for waitable in [each for each in waitables if each.is_ready(wait_set)]:
+                with suppress(InvalidHandle):
+                    self._call(self._take_waitable(waitable))
             if triggered := [guards[each] for each in ready("guard_condition") if each in guards]:
                 for guard in triggered:
                     with suppress(InvalidHandle):
                         guard.trigger()  # Waiting has cleared it.
                 return
-            if ready("service") or ready("client") or any(w.is_ready(wait_set) for w in waitables):
+            if ready("service") or ready("client"):
                 return
             for pointer in ready("timer"):
                 # An earlier callback may have cancelled or reset it.

@@ -5,8 +5,7 @@
 The ROS arguments follow each node's own, as `ros2 launch` would put them for a node alone.
 
 Each node has a thread and an executor of its own. So a callback that waits holds up no other node,
-and a message costs the same however many there are: an executor goes through all its
-subscriptions and services whenever it wakes.
+and a message costs the same however many nodes there are.
 """
 
 import contextlib
@@ -135,6 +134,7 @@ def main() -> int:
         make_room_for_large_messages()
     gc.disable()
     for guest in guests:
+        # Imports come before ROS, as they do for a node alone. `_make` reports one that fails.
         with contextlib.suppress(Exception):
             pkgutil.resolve_name(guest.node_class)
     with ros_started() as nodes:

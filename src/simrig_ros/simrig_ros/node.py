@@ -40,6 +40,7 @@ def run_node(make_node: Callable[[], Node]) -> int:
 @contextlib.contextmanager
 def ros_started() -> Iterator[list[Node]]:
     """Start ROS for a block that a signal ends quietly. Nodes put in the list are destroyed."""
+    # A run keeps its nodes off one core while they import, and says here which they may have.
     if cores := os.environ.pop("SIMRIG_CORES", ""):
         os.sched_setaffinity(0, map(int, cores.split()))
     use_profile()

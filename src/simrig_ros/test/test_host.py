@@ -22,6 +22,7 @@ from simrig_ros.testing import private_domain
 SAMPLE = """
 import threading
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from rclpy.task import Future
 from std_msgs.msg import String
@@ -36,6 +37,8 @@ class Sample(Node):
         self.word = parameter(self, "word", "", "")
         self.answers = self.create_publisher(String, "answers", qos.LATCHED)
         self.say(self.word)
+        events = PublisherEventCallbacks(matched=lambda e: self.say(f"{e.current_count} listen"))
+        self.create_publisher(String, "once", qos.STREAM, event_callbacks=events)
         self.create_subscription(String, "orders", lambda m: getattr(self, m.data)(), qos.COMMANDS)
         self.create_service(Trigger, "wait", self.wait, callback_group=ReentrantCallbackGroup())
         self.guard, self.future = self.create_guard_condition(lambda: None), Future()
@@ -57,9 +60,10 @@ class Sample(Node):
         return response
 
     def listen_once(self):
-        def hear(message):
+        def leave():
             self.destroy_subscription(subscription)
-            timer = self.create_timer(0.01, lambda: (self.destroy_timer(timer), self.say("heard")))
+        def hear(message):
+            timer = self.create_timer(0.01, lambda: (timer.cancel(), leave()))
         subscription = self.create_subscription(String, "once", hear, qos.COMMANDS)
 
     def crash(self):
@@ -145,12 +149,13 @@ def test_a_callback_that_blocks_holds_up_neither_another_node_nor_the_end(start,
         assert host.wait(60) == 0
 
 
-def test_a_node_may_await_a_thread_and_make_and_destroy_entities(start, ros):
+def test_a_node_may_await_a_thread_make_and_destroy_entities_and_get_events(start, ros):
     with start():
         assert ros.call("/left/wait", Trigger).message == "done"
         ros.publish("/left/orders", String(data="listen_once"))
+        hear(ros, "/left/answers", "1 listen")
         ros.publish("/left/once", String())
-        hear(ros, "/left/answers", "heard")
+        hear(ros, "/left/answers", "0 listen")
         wait_until(lambda: not ros.node.count_subscribers("/left/once"), "the subscription's end")
 
 
