@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+import rclpy
 from geometry_msgs.msg import Twist
 
 from simrig_bringup.gazebo_install import GZ_SIM
@@ -21,7 +22,6 @@ from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type, transport
 from simrig_ros import qos
-from simrig_ros.client import Client
 from simrig_tests.benchmark import compare, cpu_seconds
 from simrig_tests.run import Program, Run
 
@@ -39,7 +39,7 @@ class BareGazebo:
         folder, environment = run.folder, run.host_of("world").environ()
         for file in filter(Path.is_file, folder.rglob("*")):
             (twin := copy / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-            if file.suffix == ".sdf":
+            if file.suffix in (".sdf", ".urdf"):
                 text = file.read_text().replace(str(folder), str(copy))
                 twin.write_text(_PYTHON_SYSTEM.sub("", text))
             else:
@@ -114,15 +114,15 @@ def roboy(folder: Path) -> list[float]:
 
 def reachable(run: Run, names: list[str]) -> int:
     """Return how many of the boats a node that starts now can send `cmd_vel` to."""
-    with Client(run.domain_id) as user:
-        topics = [user.node.create_publisher(Twist, f"/{n}/cmd_vel", qos.COMMANDS) for n in names]
-
-        def count() -> int:
-            return sum(topic.get_subscription_count() > 0 for topic in topics)
-
-        with contextlib.suppress(SimrigError):
-            wait_until(lambda: count() == len(names), "every boat", 10)
-        return count()
+    (context := rclpy.Context()).init(args=[], domain_id=run.domain_id)
+    user = rclpy.create_node("user", context=context)
+    topics = [user.create_publisher(Twist, f"/{name}/cmd_vel", qos.COMMANDS) for name in names]
+    with contextlib.suppress(SimrigError):
+        wait_until(lambda: all(each.get_subscription_count() for each in topics), "every boat", 10)
+    count = sum(each.get_subscription_count() > 0 for each in topics)
+    user.destroy_node()
+    context.shutdown()
+    return count
 
 
 def fleet(folder: Path) -> list[float]:
