@@ -64,12 +64,12 @@ class BareGazebo:
                 raise SimrigError(f"Gazebo ended:\n{gazebo.output}")
             # Gazebo may drop a registration as it starts, and a twin subscription repeats it.
             twin = transport.Node()
-            twin.subscribe(message_type(kind), topic, hear)
+            twin.subscribe(message_type(kind, kind.lower()), topic, hear)
             time.sleep(0.1)
             twin.unsubscribe(topic)
             return bool(heard)
 
-        node.subscribe(message_type(kind), topic, hear)
+        node.subscribe(message_type(kind, kind.lower()), topic, hear)
         command = (*GZ_SIM, "-sr", "--headless-rendering", self._world)
         with Program(*command, env=self._environment) as gazebo:
             wait_until(has_heard, f"a message on {topic}", 200)
@@ -126,7 +126,7 @@ def reachable(run: Run, names: list[str]) -> int:
 
 
 def fleet(folder: Path) -> list[float]:
-    """Return the seconds to ready and to a bare step, the boats reached, and the megabytes."""
+    """Return the seconds to ready, to a bare step and echo; the boats reached; the megabytes."""
     names = [f"boat_{number}" for number in range(BOATS)]
     (file := folder / "fleet.yaml").write_text(
         "version: 1\nvehicles:\n" + "".join(f"  - name: {name}\n" for name in names)
@@ -135,11 +135,10 @@ def fleet(folder: Path) -> list[float]:
         reached = reachable(run, names)
         megabytes = sum(each.memory_info().rss for each in own_processes(run)) / MEGABYTE
         bare = BareGazebo(run, folder / "copy")
-    with bare.until("/clock", "Clock", lambda clock: clock.sim.sec + clock.sim.nsec > 0) as (
-        _,
-        step,
-    ):
-        return [ready, step, reached, megabytes]
+    with bare.until(f"/{names[-1]}/ping/range", "LaserScan", bool) as (_, echo):
+        pass
+    with bare.until("/clock", "Clock", lambda clock: clock.sim.nsec > 0) as (_, step):
+        return [ready, step, echo, reached, megabytes]
 
 
 def rounds(measure: Callable[[Path], list[float]]) -> list[tuple[float, ...]]:
@@ -161,7 +160,7 @@ def main() -> int:
         compare("Roboy: simrig's CPU, against its Gazebo's", ours, gazebo, "%", at_most=0.2),
         compare("Roboy: simrig's CPU, against bare gz sim's", ours, bare, "%", at_most=0.2),
     ]
-    readies, steps, reached, megabytes = rounds(fleet)
+    readies, steps, echoes, reached, megabytes = rounds(fleet)
     what = f"{BOATS} boats"
     results += [
         compare(
@@ -171,6 +170,7 @@ def main() -> int:
             "s",
             at_most=2,
         ),
+        compare(f"{what}: the same, against its first echo", median(readies), median(echoes), "s"),
         compare(f"{what}: reached by a new node", min(reached), BOATS, "boats", at_least=1),
         compare(
             f"{what}: simrig's memory, against its limit", max(megabytes), 600, "MB", at_most=1

@@ -36,6 +36,7 @@ def test_killing_any_process_ends_the_run_with_its_name(name):
     with Run("roboy", camera=name == "topics", rosbridge="simrig") as run:
         children = run.program.children()
         assert len(psutil.Process(run.program.process.pid).children()) == len(PROCESSES)
+        assert run.host_of("puppet").cpu_affinity() == psutil.Process().cpu_affinity()
         run.process(word).kill()
         assert run.program.wait() == 1
         death, _, hosted = run.program.lines[-1].partition("; it hosted ")

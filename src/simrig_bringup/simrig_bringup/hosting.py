@@ -42,7 +42,7 @@ HOSTED = {
 }
 """Each program's host and class. Any other node is a process of its own."""
 
-_SEND_LARGE_MESSAGES = ("topics", "watch")
+_SEND_LARGE_MESSAGES = ("topic_bridge", "relay", "real_camera")
 
 
 def processes_for(
@@ -94,7 +94,7 @@ def _host(name: str, guests: list[tuple[Node, Guest]], run_dir: Path, debug: boo
     nodes = tuple(node for node, _ in guests)
     file = run_dir / "hosts" / f"{name}.json"
     file.parent.mkdir(exist_ok=True)
-    is_large = name in _SEND_LARGE_MESSAGES
+    is_large = any(node.executable in _SEND_LARGE_MESSAGES for node in nodes)
     write_host_file(file, [guest for _, guest in guests], sends_large_messages=is_large)
     program = (sys.executable, "-P", "-m", "simrig_ros.host")
     return Process(

@@ -30,8 +30,8 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     how = signal.SIG_BLOCK if sys.argv[2] == "held" else signal.SIG_UNBLOCK
     signal.pthread_sigmask(how, {signal.SIGINT})
-    # Gazebo is the slowest to start, so a node leaves it a core until its imports are done. Unlike
-    # a lower priority, that can be undone with no privilege: see `simrig_ros.node.ros_started`.
+    # Gazebo is the slowest to start, so a node leaves it a core until it has been made. Unlike
+    # a lower priority, that can be undone with no privilege: see `simrig_ros.node.making_nodes`.
     cores = sorted(os.sched_getaffinity(0))
     if sys.argv[2] == "held" and len(cores) > 1:
         os.environ["SIMRIG_CORES"] = " ".join(map(str, cores))

@@ -27,8 +27,7 @@ from simrig_core.errors import SimrigError
 from simrig_ros.dds import make_room_for_large_messages
 from simrig_ros.executor import LeanExecutor
 from simrig_ros.host_file import Guest, failure_file, read_host_file
-from simrig_ros.node import ros_started
-from simrig_ros.shared_memory import noting_files
+from simrig_ros.node import making_nodes, ros_started
 
 _PATIENCE = 1.0
 """Seconds that running callbacks get to return, before their nodes are destroyed."""
@@ -54,7 +53,7 @@ class _Host:
 
     def run(self, guests: list[Guest], shared_arguments: list[str]) -> _End:
         """Make the nodes, and spin them until one ends."""
-        with noting_files():
+        with making_nodes():
             for guest in guests:
                 try:
                     self._make(guest, shared_arguments)

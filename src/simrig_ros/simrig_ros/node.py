@@ -30,7 +30,7 @@ def run_node(make_node: Callable[[], Node]) -> int:
     def spin() -> None:
         threading.excepthook = _end_process
         with ros_started() as nodes:
-            with noting_files():
+            with making_nodes():
                 nodes.append(make_node())
             rclpy.spin(nodes[0])
 
@@ -40,9 +40,6 @@ def run_node(make_node: Callable[[], Node]) -> int:
 @contextlib.contextmanager
 def ros_started() -> Iterator[list[Node]]:
     """Start ROS for a block that a signal ends quietly. Nodes put in the list are destroyed."""
-    # A run keeps its nodes off one core while they import, and says here which they may have.
-    if cores := os.environ.pop("SIMRIG_CORES", ""):
-        os.sched_setaffinity(0, map(int, cores.split()))
     use_profile()
     keep_log_off_stdout()
     nodes: list[Node] = []
@@ -63,6 +60,17 @@ def ros_started() -> Iterator[list[Node]]:
             node.destroy_node()
         with contextlib.suppress(RuntimeError):
             rclpy.try_shutdown()
+
+
+@contextlib.contextmanager
+def making_nodes() -> Iterator[None]:
+    """Go round the nodes' constructors. Until they are done, a run keeps them off one core."""
+    cores = [int(core) for core in os.environ.pop("SIMRIG_CORES", "").split()]
+    with noting_files():
+        yield
+    for thread in os.listdir("/proc/self/task") if cores else ():
+        with contextlib.suppress(OSError):  # It may have ended.
+            os.sched_setaffinity(int(thread), cores)
 
 
 def _end_process(failure: threading.ExceptHookArgs) -> None:
