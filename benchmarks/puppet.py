@@ -1,74 +1,86 @@
 """The held Roboy beside stock Gazebo: real-time factor and command latency."""
 
-import dataclasses
+import json
 import queue
 import random
+import re
 import statistics
 import sys
+import tempfile
 import time
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 
 from roboy_communication_middleware.msg import JointCommand
 from sensor_msgs.msg import JointState
 
-from simrig_bringup import up
-from simrig_bringup.installed import shipped
-from simrig_bringup.lifetime import planned_run
-from simrig_bringup.plan import Plan
-from simrig_bringup.scenarios.camera import apply_camera_arguments
-from simrig_bringup.supervisor import supervise
-from simrig_bringup.world import stock_system
-from simrig_core.xml_reader import add_element
-from simrig_description.bridge_config import BridgeEntry, Direction
+from simrig_bringup.gazebo_install import GZ_SIM
+from simrig_bringup.installed import find_program, shipped
+from simrig_core.xml_reader import add_element, read_xml, xml_text
 from simrig_description.robot import load_robot
 from simrig_ros import qos
 from simrig_tests.benchmark import compare, real_time_factor
+from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.puppet import JOINT_COMMAND, positions_of
-from simrig_tests.run import Run
+from simrig_tests.run import Program, Run, sim_time
 
 ROUNDS = 3
 STEP_MS = 1.0
-STOCK_UP = (sys.executable, "-P", __file__)
+BRIDGE = """
+- {topic_name: /clock, direction: GZ_TO_ROS,
+   ros_type_name: rosgraph_msgs/msg/Clock, gz_type_name: gz.msgs.Clock}
+- {topic_name: /joint_states, direction: GZ_TO_ROS,
+   ros_type_name: sensor_msgs/msg/JointState, gz_type_name: gz.msgs.Model}
+- {topic_name: /model/roboy/pose, direction: GZ_TO_ROS,
+   ros_type_name: geometry_msgs/msg/PoseArray, gz_type_name: gz.msgs.Pose_V}
+"""
 
 
-def plan_stock(plan: Plan) -> None:
-    """Plan Roboy welded in place, with stock systems that control it and publish its state."""
-    robot = load_robot(shipped("models/roboy"))
-    model = robot.model()
+def write_stock(world_file: Path, folder: Path) -> None:
+    """Write a run's world with Roboy welded in place, and controlled by stock systems."""
+    robot, root = load_robot(shipped("models/roboy")), read_xml(world_file)
+    for plugin in root.xpath("//plugin[contains(@name, 'PythonSystemLoader')]"):
+        plugin.getparent().remove(plugin)
+    model = root.find("world/model[@name='roboy']")
     weld = add_element(model, "joint", name="weld", type="fixed")
     add_element(weld, "parent", "world")
     add_element(weld, "child", robot.root_link)
+
+    def add_system(name: str, **settings: object) -> None:
+        file = f"gz-sim{re.sub('(?=[A-Z])', '-', name).lower()}-system"
+        plugin = add_element(model, "plugin", filename=file, name=f"gz::sim::systems::{name}")
+        for key, value in settings.items():
+            add_element(plugin, key, value)
+
     for joint in robot.movable_joints:
-        model.append(controller := stock_system("JointPositionController"))
-        add_element(controller, "joint_name", joint.name)
-        add_element(controller, "p_gain", 20)
-        add_element(controller, "d_gain", 0.01)
-    model.append(states := stock_system("JointStatePublisher"))
-    add_element(states, "topic", "/joint_states")
-    model.append(poses := stock_system("PosePublisher"))
-    add_element(poses, "use_pose_vector_msg", True)
-    add_element(poses, "update_frequency", 60)
-    plan.world.add_model(model)
-    apply_camera_arguments(plan)
-    for topics_and_types in (
-        ("/joint_states", "/joint_states", "sensor_msgs/msg/JointState", "gz.msgs.Model"),
-        ("/poses", "/model/roboy/pose", "geometry_msgs/msg/PoseArray", "gz.msgs.Pose_V"),
+        add_system("JointPositionController", joint_name=joint.name, p_gain=20, d_gain=0.01)
+    add_system("JointStatePublisher", topic="/joint_states")
+    add_system("PosePublisher", use_pose_vector_msg=True, update_frequency=60)
+    (folder / "world.sdf").write_text(xml_text(root))
+    (folder / "bridge.yaml").write_text(BRIDGE)
+    parameters = {"/**": {"ros__parameters": {"robot_description": robot.urdf()}}}
+    (folder / "robot.yaml").write_text(json.dumps(parameters))
+
+
+def speeds(folder: Path) -> tuple[float, float]:
+    """Return the real-time factors, held and stock, with no speed limit and no camera."""
+    with Run("roboy", camera=False, real_time_factor=0) as run:
+        held = real_time_factor(run, 6.0)
+        write_stock(run.folder / "world.sdf", folder)
+        paths = {k: v for k, v in run.host_of("world").environ().items() if k.endswith("_PATH")}
+    publisher = find_program("simrig_gazebo", "state_publisher")
+    with (
+        private_graph() as (ros, env),
+        Program(*GZ_SIM, "-sr", folder / "world.sdf", env=env | paths) as gazebo,
+        node_program("simrig_gazebo", "topic_bridge", env, config_file=folder / "bridge.yaml"),
+        Program(publisher, "--ros-args", "--params-file", folder / "robot.yaml", env=env),
     ):
-        plan.bridge.append(BridgeEntry(*topics_and_types, Direction.GZ_TO_ROS))
-        plan.wait_for("message", topics_and_types[0])
-    plan.add_robot(robot.name, robot.urdf())
-
-
-def run_stock(words: list[str]) -> None:
-    """Do as `simrig up` does, with the stock plan."""
-    scenario, arguments = up.parse(words)
-    with planned_run(dataclasses.replace(scenario, planner=plan_stock), arguments) as plan:
-        supervise(plan)
-
-
-def speed(**how: object) -> float:
-    """Return the real-time factor with no speed limit and no camera."""
-    with Run("roboy", camera=False, real_time_factor=0, **how) as run:
-        return real_time_factor(run, 6.0)
+        with ros.listen("/joint_states", JointState) as states:
+            states.latest()
+        stock = real_time_factor(SimpleNamespace(sim_time=partial(sim_time, ros)), 6.0)
+        gazebo.process.kill()
+    return held, stock
 
 
 def latency_ms() -> float:
@@ -95,8 +107,9 @@ def latency_ms() -> float:
 
 def main() -> int:
     """Alternate each figure with its baseline, and compare their medians."""
-    speeds = [(speed(), speed(command=STOCK_UP)) for _ in range(ROUNDS)]
-    held, stock = map(statistics.median, zip(*speeds, strict=True))
+    with tempfile.TemporaryDirectory() as folder:
+        pairs = [speeds(Path(folder)) for _ in range(ROUNDS)]
+    held, stock = map(statistics.median, zip(*pairs, strict=True))
     results = [
         compare("held, against stock controllers", held, stock, "times real time", at_least=0.9),
         compare("command to /joint_states, against a step", latency_ms(), STEP_MS, "ms", at_most=5),
@@ -105,4 +118,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(run_stock(sys.argv[1:]) if sys.argv[1:] else main())
+    sys.exit(main())

@@ -42,6 +42,11 @@ def assert_all_end(processes):
     wait_until(lambda: not any(map(lives, processes)), "every process of the run to end", 20)
 
 
+def sim_time(ros):
+    with ros.listen("/clock", Clock) as clock:
+        return to_seconds(clock.next().clock)
+
+
 class Program:
     """A process whose output is collected. Leaving a `with` block stops it."""
 
@@ -175,8 +180,7 @@ class Run:
         return next(Path(word).parents[1] for word in commands if "/hosts/" in word)
 
     def sim_time(self):
-        with self.ros.listen("/clock", Clock) as clock:
-            return to_seconds(clock.next().clock)
+        return sim_time(self.ros)
 
     def wait_sim(self, seconds, timeout=240):
         """Let this much simulated time pass."""

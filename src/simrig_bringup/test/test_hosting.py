@@ -14,6 +14,8 @@ from simrig_bringup.nodes import Node
 from simrig_core.errors import InputError
 from simrig_ros.host_file import read_host_file
 
+PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+
 
 def hosted(folder, *nodes, debug=False):
     return {p.name: p for p in processes_for(nodes, folder, use_sim_time=True, debug=debug)}
@@ -59,6 +61,19 @@ def test_frames_never_share_a_process_with_commands(tmp_path, direction, host):
     )
     assert relay in processes[host].nodes
     assert read_host_file(tmp_path / f"hosts/{host}.json")[1]
+
+
+def test_a_stock_node_is_a_process_that_greets_the_whole_domain(tmp_path, monkeypatch):
+    # Planning only looks whether the program is there.
+    for name in ("share/ament_index/resource_index/packages/rviz2", "lib/rviz2/rviz2"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
+    monkeypatch.delenv(PROFILE, raising=False)
+    profile = hosted(tmp_path, Node("rviz2", "rviz2"))["rviz2"].environment[PROFILE]
+    assert "maxInitialPeersRange" in Path(profile).read_text()
+    monkeypatch.setenv(PROFILE, "mine.xml")
+    assert PROFILE not in hosted(tmp_path, Node("rviz2", "rviz2"))["rviz2"].environment
 
 
 def test_a_missing_stock_package_is_named(tmp_path):
