@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+import rclpy
 from geometry_msgs.msg import Twist
 
 from simrig_bringup.gazebo_install import GZ_SIM
@@ -21,7 +22,6 @@ from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type, transport
 from simrig_ros import qos
-from simrig_ros.client import Client
 from simrig_tests.benchmark import compare, cpu_seconds
 from simrig_tests.run import Program, Run
 
@@ -39,7 +39,7 @@ class BareGazebo:
         folder, environment = run.folder, run.host_of("world").environ()
         for file in filter(Path.is_file, folder.rglob("*")):
             (twin := copy / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-            if file.suffix == ".sdf":
+            if file.suffix in (".sdf", ".urdf"):
                 text = file.read_text().replace(str(folder), str(copy))
                 twin.write_text(_PYTHON_SYSTEM.sub("", text))
             else:
@@ -59,12 +59,23 @@ class BareGazebo:
             if condition(message):
                 heard.append(time.monotonic())
 
-        node.subscribe(message_type(kind), topic, hear)
+        def has_heard() -> bool:
+            if gazebo.process.poll() is not None:
+                raise SimrigError(f"Gazebo ended:\n{gazebo.output}")
+            # Gazebo may drop a registration as it starts, and a twin subscription repeats it.
+            twin = transport.Node()
+            twin.subscribe(message_type(kind, kind.lower()), topic, hear)
+            time.sleep(0.1)
+            twin.unsubscribe(topic)
+            return bool(heard)
+
+        node.subscribe(message_type(kind, kind.lower()), topic, hear)
         command = (*GZ_SIM, "-sr", "--headless-rendering", self._world)
         with Program(*command, env=self._environment) as gazebo:
-            wait_until(lambda: heard, f"a message on {topic}", 200)
+            wait_until(has_heard, f"a message on {topic}", 200)
             node.unsubscribe(topic)
             yield gazebo, heard[0] - gazebo.started_at
+            gazebo.process.kill()
 
 
 @contextlib.contextmanager
@@ -103,19 +114,19 @@ def roboy(folder: Path) -> list[float]:
 
 def reachable(run: Run, names: list[str]) -> int:
     """Return how many of the boats a node that starts now can send `cmd_vel` to."""
-    with Client(run.domain_id) as user:
-        topics = [user.node.create_publisher(Twist, f"/{n}/cmd_vel", qos.COMMANDS) for n in names]
-
-        def count() -> int:
-            return sum(topic.get_subscription_count() > 0 for topic in topics)
-
-        with contextlib.suppress(SimrigError):
-            wait_until(lambda: count() == len(names), "every boat", 10)
-        return count()
+    (context := rclpy.Context()).init(args=[], domain_id=run.domain_id)
+    user = rclpy.create_node("user", context=context)
+    topics = [user.create_publisher(Twist, f"/{name}/cmd_vel", qos.COMMANDS) for name in names]
+    with contextlib.suppress(SimrigError):
+        wait_until(lambda: all(each.get_subscription_count() for each in topics), "every boat", 10)
+    count = sum(each.get_subscription_count() > 0 for each in topics)
+    user.destroy_node()
+    context.shutdown()
+    return count
 
 
 def fleet(folder: Path) -> list[float]:
-    """Return the seconds to ready and to a bare step, the boats reached, and the megabytes."""
+    """Return the seconds to ready, to a bare step and echo; the boats reached; the megabytes."""
     names = [f"boat_{number}" for number in range(BOATS)]
     (file := folder / "fleet.yaml").write_text(
         "version: 1\nvehicles:\n" + "".join(f"  - name: {name}\n" for name in names)
@@ -124,11 +135,10 @@ def fleet(folder: Path) -> list[float]:
         reached = reachable(run, names)
         megabytes = sum(each.memory_info().rss for each in own_processes(run)) / MEGABYTE
         bare = BareGazebo(run, folder / "copy")
-    with bare.until("/clock", "Clock", lambda clock: clock.sim.sec + clock.sim.nsec > 0) as (
-        _,
-        step,
-    ):
-        return [ready, step, reached, megabytes]
+    with bare.until(f"/{names[-1]}/ping/range", "LaserScan", bool) as (_, echo):
+        pass
+    with bare.until("/clock", "Clock", lambda clock: clock.sim.nsec > 0) as (_, step):
+        return [ready, step, echo, reached, megabytes]
 
 
 def rounds(measure: Callable[[Path], list[float]]) -> list[tuple[float, ...]]:
@@ -150,7 +160,7 @@ def main() -> int:
         compare("Roboy: simrig's CPU, against its Gazebo's", ours, gazebo, "%", at_most=0.2),
         compare("Roboy: simrig's CPU, against bare gz sim's", ours, bare, "%", at_most=0.2),
     ]
-    readies, steps, reached, megabytes = rounds(fleet)
+    readies, steps, echoes, reached, megabytes = rounds(fleet)
     what = f"{BOATS} boats"
     results += [
         compare(
@@ -160,6 +170,7 @@ def main() -> int:
             "s",
             at_most=2,
         ),
+        compare(f"{what}: the same, against its first echo", median(readies), median(echoes), "s"),
         compare(f"{what}: reached by a new node", min(reached), BOATS, "boats", at_least=1),
         compare(
             f"{what}: simrig's memory, against its limit", max(megabytes), 600, "MB", at_most=1

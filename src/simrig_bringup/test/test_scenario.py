@@ -28,8 +28,8 @@ def command_of(plan, name):
     return next(process.command for process in plan.processes if process.name == name)
 
 
-def parameters_of(plan, label):
-    return next(node.parameters for node in plan.nodes if node.label == label)
+def parameters_of(plan, name):
+    return next(node.parameters for node in plan.nodes if node.label == name)
 
 
 @pytest.mark.parametrize("name", EVERY_SCENARIO)
@@ -61,17 +61,14 @@ def test_the_window_opens_only_where_there_is_a_display(tmp_path, monkeypatch):
     assert not has_window("headless:=true")
 
 
-def test_two_roles_share_out_every_process(tmp_path):
-    def names_of(role):
-        plan = plan_of(tmp_path, f"role:={role}")
-        return {n.label for p in plan.processes for n in p.nodes} | {
-            process.name for process in plan.processes if not process.nodes
-        }
-
-    names = {role: names_of(role) for role in ("all", "sim", "nodes")}
+def test_two_roles_share_out_every_node(tmp_path):
+    names = {
+        role: {node.label for node in plan_of(tmp_path, f"role:={role}").nodes}
+        for role in ("all", "sim", "nodes")
+    }
     assert names["sim"] - {"sim_monitor"} | names["nodes"] == names["all"]
     assert not names["sim"] & names["nodes"]
-    assert {"gazebo", "puppet"} <= names["sim"]
+    assert {"world", "puppet", "dance"} <= names["sim"]
 
 
 @pytest.mark.parametrize(

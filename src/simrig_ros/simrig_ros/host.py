@@ -5,11 +5,11 @@
 The ROS arguments follow each node's own, as `ros2 launch` would put them for a node alone.
 
 Each node has a thread and an executor of its own. So a callback that waits holds up no other node,
-and a message costs the same however many there are: an executor goes through all its
-subscriptions and services whenever it wakes.
+and a message costs the same however many nodes there are.
 """
 
 import contextlib
+import gc
 import pkgutil
 import queue
 import sys
@@ -20,15 +20,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
 from simrig_core.command import run_command
 from simrig_core.errors import SimrigError
 from simrig_ros.dds import make_room_for_large_messages
+from simrig_ros.executor import LeanExecutor
 from simrig_ros.host_file import Guest, failure_file, read_host_file
-from simrig_ros.node import ros_started
-from simrig_ros.shared_memory import noting_files
+from simrig_ros.node import making_nodes, ros_started
 
 _PATIENCE = 1.0
 """Seconds that running callbacks get to return, before their nodes are destroyed."""
@@ -49,17 +48,20 @@ class _Host:
         self._nodes = nodes
         self._labels: dict[Node | threading.Thread, str] = {}
         self._ends: queue.SimpleQueue[_End | threading.ExceptHookArgs] = queue.SimpleQueue()
-        self._spinning: dict[SingleThreadedExecutor, threading.Thread] = {}
+        self._spinning: dict[LeanExecutor, threading.Thread] = {}
         threading.excepthook = self._ends.put
 
     def run(self, guests: list[Guest], shared_arguments: list[str]) -> _End:
         """Make the nodes, and spin them until one ends."""
-        with noting_files():
+        with making_nodes():
             for guest in guests:
                 try:
                     self._make(guest, shared_arguments)
                 except Exception as error:
                     return _End(guest.label, error)
+        # What exists now lasts. Going through it for garbage would stall every node for 0.1 s.
+        gc.freeze()
+        gc.enable()
         try:
             for node in self._nodes:
                 self._start(node)
@@ -78,15 +80,12 @@ class _Host:
             self._labels[part] = guest.label
 
     def _start(self, node: Node) -> None:
-        executor = SingleThreadedExecutor()
-        executor.add_node(node)
-        label = self._labels[node]
+        executor, label = LeanExecutor(node), self._labels[node]
 
         def spin() -> None:
             cause = None
             try:
-                while self._spinning and rclpy.ok():
-                    executor.spin_once()
+                executor.spin()
             except BaseException as error:
                 cause = error
             self._ends.put(_End(label, cause))
@@ -95,11 +94,10 @@ class _Host:
         self._spinning[executor].start()
 
     def _stop(self) -> None:
-        spinning, self._spinning = self._spinning, {}
-        for executor in spinning:
-            executor.wake()
+        for executor in self._spinning:
+            executor.stop()
         deadline = time.monotonic() + _PATIENCE
-        for thread in spinning.values():
+        for thread in self._spinning.values():
             if thread.is_alive():
                 thread.join(max(0.0, deadline - time.monotonic()))
 
@@ -133,6 +131,11 @@ def main() -> int:
     guests, sends_large_messages = read_host_file(host_file)
     if sends_large_messages:
         make_room_for_large_messages()
+    gc.disable()
+    for guest in guests:
+        # Imports come before ROS, as they do for a node alone. `_make` reports one that fails.
+        with contextlib.suppress(Exception):
+            pkgutil.resolve_name(guest.node_class)
     with ros_started() as nodes:
         end = _Host(nodes).run(guests, sys.argv[2:])
         # A signal shuts the context down under whatever is running.

@@ -30,7 +30,7 @@ def run_node(make_node: Callable[[], Node]) -> int:
     def spin() -> None:
         threading.excepthook = _end_process
         with ros_started() as nodes:
-            with noting_files():
+            with making_nodes():
                 nodes.append(make_node())
             rclpy.spin(nodes[0])
 
@@ -60,6 +60,17 @@ def ros_started() -> Iterator[list[Node]]:
             node.destroy_node()
         with contextlib.suppress(RuntimeError):
             rclpy.try_shutdown()
+
+
+@contextlib.contextmanager
+def making_nodes() -> Iterator[None]:
+    """Go round the nodes' constructors. Until they are done, a run keeps them off one core."""
+    cores = [int(core) for core in os.environ.pop("SIMRIG_CORES", "").split()]
+    with noting_files():
+        yield
+    for thread in os.listdir("/proc/self/task") if cores else ():
+        with contextlib.suppress(OSError):  # It may have ended.
+            os.sched_setaffinity(int(thread), cores)
 
 
 def _end_process(failure: threading.ExceptHookArgs) -> None:
