@@ -12,10 +12,10 @@ from pathlib import Path
 
 from sensor_msgs.msg import JointState
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.up import parse
 from simrig_core.xml_reader import read_xml, xml_text
 from simrig_description.elements import remove
+from simrig_gazebo.install import GZ_SIM
 from simrig_tests.benchmark import compare, cpu_seconds
 from simrig_tests.many_joints import many_jointed_urdf
 from simrig_tests.run import Run

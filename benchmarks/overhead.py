@@ -16,11 +16,11 @@ import psutil
 import rclpy
 from geometry_msgs.msg import Twist
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import checkout
 from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type, transport
+from simrig_gazebo.install import GZ_SIM
 from simrig_ros import qos
 from simrig_tests.benchmark import compare, cpu_seconds
 from simrig_tests.run import Program, Run

@@ -14,12 +14,11 @@ from types import SimpleNamespace
 
 from roboy_communication_middleware.msg import JointCommand
 from sensor_msgs.msg import JointState
-from simrig_bringup.scenarios.camera import apply_camera_arguments
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import find_program, shipped
 from simrig_core.xml_reader import add_element, read_xml, xml_text
 from simrig_description.robot import load_robot
+from simrig_gazebo.install import GZ_SIM
 from simrig_ros import qos
 from simrig_tests.benchmark import compare, real_time_factor
 from simrig_tests.nodes import node_program, private_graph

@@ -9,9 +9,9 @@ from geometry_msgs.msg import Twist, Vector3
 from nav_msgs.msg import Odometry
 
 from simrig_bringup.installed import shipped
-from simrig_bringup.world import World
 from simrig_core.xml_reader import xml_text
 from simrig_description.systems import python_system
+from simrig_description.world_draft import World
 from simrig_ros import qos
 from simrig_tests.benchmark import compare, real_time_factor
 from simrig_tests.run import Run

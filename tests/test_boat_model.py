@@ -5,12 +5,12 @@ import os
 
 import pytest
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import find_program, shipped
 from simrig_composer.folder import vehicle_files, write_folder
 from simrig_composer.sdf.water import Weather
 from simrig_composer.vehicle import resolve
 from simrig_description.bridge_config import bridge_config_text
+from simrig_gazebo.install import GZ_SIM
 from simrig_ros.client import Client
 from simrig_ros.testing import private_domain
 from simrig_tests.run import Program

@@ -10,8 +10,8 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import String
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_core.waiting import wait_until
+from simrig_gazebo.install import GZ_SIM
 from simrig_ros.conversions import to_seconds
 from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.run import Program

@@ -11,13 +11,13 @@ from websockets.exceptions import InvalidStatus
 
 from simrig_bringup.installed import find_program
 from simrig_bringup.scenario import load_scenario
-from simrig_bringup.web import stock_actions
 from simrig_core.errors import InputError, SimrigError
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.rosbridge import Server, WebClient, http_get
 from simrig_tests.run import Program, free_port
+from simrig_web.options import stock_actions
 
 TOKEN = "correct-horse"
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from lxml import etree
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import shipped
 from simrig_core.transforms import Transform
 from simrig_core.waiting import wait_until
 from simrig_core.xml_reader import xml_text
 from simrig_footprint import read_footprint
 from simrig_gazebo.bindings import message_type, transport
+from simrig_gazebo.install import GZ_SIM
 from simrig_tests.run import Program
 from simrig_tug.names import Names
 from simrig_tug.tug import describe_tug

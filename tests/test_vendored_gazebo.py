@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from simrig_bringup.gazebo_install import GZ_SIM, conflicts, find_gazebo, gazebo_variables
 from simrig_bringup.scenario import load_scenario
+from simrig_gazebo.install import GZ_SIM, conflicts, find_gazebo, gazebo_variables
 from simrig_tests.run import SIMRIG, Program, Run
 from simrig_tests.vendored import VENDORED_VERSION, gazebo_system, prepended, vendored_shell
 

@@ -10,7 +10,7 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from simrig_bringup.installed import shipped
-from simrig_bringup.world import World
+from simrig_description.world_draft import World
 from simrig_tests.walker_trials import Trial, run_trials
 from simrig_walker.body import Body, Size
 from simrig_walker.figure import FIGURE_SIZE

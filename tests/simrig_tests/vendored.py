@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from simrig_bringup.gazebo_install import find_gazebo
+from simrig_gazebo.install import find_gazebo
 
 VENDORED_VERSION = "8.99.0"
 """Newer than the real one, so that `gz` prefers it wherever it sees both."""

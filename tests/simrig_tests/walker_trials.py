@@ -11,11 +11,11 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.installed import shipped
-from simrig_bringup.world import World
 from simrig_core.xml_reader import add_element, xml_text
 from simrig_description.systems import python_system
+from simrig_description.world_draft import World
+from simrig_gazebo.install import GZ_SIM
 from simrig_tests.tiers import starting_gazebo
 from simrig_walker.body import DEFAULT_MASS, Body, Size
 from simrig_walker.figure import FIGURE_SIZE

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from ament_index_python.packages import get_package_share_path
 
-from simrig_bringup.gazebo_install import GZ_SIM, conflicts, find_gazebo
 from simrig_bringup.installed import MISSING_GAZEBO, find_program, has_gazebo
 from simrig_bringup.options import has_display
 from simrig_bringup.with_gazebo import set_aside
 from simrig_core.errors import SimrigError
+from simrig_gazebo.install import GZ_SIM, conflicts, find_gazebo
 
 _STOCK_NODES = {
     ("rviz2", "rviz2"): "rviz:=true",

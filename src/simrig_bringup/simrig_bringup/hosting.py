@@ -39,7 +39,10 @@ HOSTED = {
         "checks",
         "simrig_footprint.nodes.checker:FootprintChecker",
     ),
-    "simrig_footprint/map_publisher": ("watch", "simrig_footprint.nodes.map_publisher:MapPublisher"),
+    "simrig_footprint/map_publisher": (
+        "watch",
+        "simrig_footprint.nodes.map_publisher:MapPublisher",
+    ),
 }
 """Each program's host and class. Any other node is a process of its own."""
 

@@ -11,6 +11,7 @@ from ament_index_python.packages import (
     get_package_share_path,
 )
 
+from simrig_core.arguments import user_path
 from simrig_core.errors import InputError, SimrigError, unknown_choice
 from simrig_core.yaml_reader import Value
 
@@ -31,13 +32,9 @@ def shipped(*parts: str) -> Path:
     return Path(get_package_share_path("simrig_bringup"), *parts)
 
 
-def user_path(value: Value) -> Path:
-    """Return the absolute path that an argument names.
-
-    A relative path starts at the scenario file that gave it, or else at the working directory.
-    """
-    origin = Path(value.place.path).parent if value.place.line else Path.cwd()
-    return Path(os.path.abspath(origin / os.path.expanduser(value.text())))
+def model_folders() -> list[Path]:
+    """Return where `model://` is looked for, after the user's own folders."""
+    return [shipped("models")]
 
 
 def find_file(value: Value, folder: str, *suffixes: str) -> Path:

@@ -4,7 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from simrig_bringup.arguments import (
+from simrig_bringup.installed import find_file
+from simrig_bringup.network import own_address
+from simrig_camera.topics import REAL_CAMERA_TOPIC
+from simrig_core.arguments import (
     argument,
     arguments_of,
     as_given,
@@ -12,13 +15,11 @@ from simrig_bringup.arguments import (
     one_of,
     optional,
     positive,
+    user_path,
     words,
 )
-from simrig_bringup.installed import find_file, user_path
-from simrig_bringup.network import own_address
-from simrig_bringup.web import WebOptions
-from simrig_camera.topics import REAL_CAMERA_TOPIC
 from simrig_core.yaml_reader import Value
+from simrig_web.options import WebOptions
 
 _switch = Value.switch
 

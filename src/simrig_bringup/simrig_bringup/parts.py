@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
 
-from simrig_bringup.arguments import COMMAND_LINE, Settings
 from simrig_bringup.nodes import Node, Side
 from simrig_bringup.options import CameraOptions
+from simrig_core.arguments import COMMAND_LINE, Settings
 from simrig_core.errors import Place
 from simrig_core.names import in_namespace
 from simrig_core.transforms import Quaternion, Transform, Vector

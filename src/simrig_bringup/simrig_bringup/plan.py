@@ -8,7 +8,7 @@ from typing import Any
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Wait
 from simrig_bringup.process import Process
-from simrig_bringup.world import World
+from simrig_description.world_draft import World
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from simrig_bringup.arguments import COMMAND_LINE, Argument, Settings, by_main_name
 from simrig_bringup.installed import find_file
 from simrig_bringup.kinds import MODULES, keys_of, shared_keys_of
 from simrig_bringup.options import COMMON
@@ -16,6 +15,7 @@ from simrig_bringup.phases.describe import describe
 from simrig_bringup.phases.launch import launch
 from simrig_bringup.phases.read import Cast, read, read_name
 from simrig_bringup.plan import Plan
+from simrig_core.arguments import COMMAND_LINE, Argument, Settings, by_main_name
 from simrig_core.errors import Faults, InputError
 from simrig_core.files import MEBIBYTE
 from simrig_core.yaml_reader import Value, read_yaml

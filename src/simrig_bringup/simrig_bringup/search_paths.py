@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ament_index_python.packages import get_packages_with_prefixes
 
-from simrig_bringup.gazebo_install import entries, gazebo_variables
 from simrig_bringup.installed import shipped
 from simrig_core.errors import InputError
 from simrig_core.xml_reader import read_xml
+from simrig_gazebo.install import entries, gazebo_variables
 
 _PLUGINS, _RESOURCES = "GZ_SIM_SYSTEM_PLUGIN_PATH", "GZ_SIM_RESOURCE_PATH"
 _EXPORTS = {

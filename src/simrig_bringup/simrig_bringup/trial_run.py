@@ -6,14 +6,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.tether import tethered
-from simrig_bringup.world import World
 from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_core.xml_reader import parse_xml, xml_text
 from simrig_description.systems import python_system
+from simrig_description.world_draft import World
 from simrig_gazebo.bindings import message_type, transport
+from simrig_gazebo.install import GZ_SIM
 from simrig_puppet.body import KIND
 from simrig_systems import run_folder
 

@@ -5,8 +5,8 @@ import os
 import signal
 import sys
 
-from simrig_bringup.gazebo_install import gazebo_variables
 from simrig_core.errors import InputError
+from simrig_gazebo.install import gazebo_variables
 
 _SET_ASIDE = "SIMRIG_SET_ASIDE"
 """A variable that holds, as JSON, what the changed variables were in the user's shell."""

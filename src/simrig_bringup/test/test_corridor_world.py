@@ -1,8 +1,8 @@
 import pytest
 
 from simrig_bringup.installed import shipped
-from simrig_bringup.world import World
 from simrig_description import load_robot
+from simrig_description.world_draft import World
 from simrig_footprint import Checker, read_footprint, read_obstacles, read_path
 from simrig_tug.model_file import model_file
 from simrig_tug.world_obstacles import obstacle_file, world_obstacles

@@ -8,9 +8,9 @@ import importlib
 from collections.abc import Callable
 from typing import Any, Protocol, cast
 
-from simrig_bringup.arguments import Argument, arguments_of
 from simrig_bringup.options import CameraOptions
 from simrig_bringup.parts import Entry, Part, Site
+from simrig_core.arguments import Argument, arguments_of
 
 MODULES = {"robot": "robot", "puppet": "robot", "boat": "boat", "walker": "walker", "tug": "tug"}
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from simrig_bringup.arguments import angle, argument, not_negative, one_of, optional
-from simrig_bringup.installed import find_file, user_path
+from simrig_bringup.installed import find_file
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
 from simrig_composer.assembly import HULL_LINK
@@ -17,6 +16,7 @@ from simrig_composer.hydrodynamics import LONGEST_STEP
 from simrig_composer.sdf.sensors import GAZEBO_SENSORS
 from simrig_composer.sdf.water import Weather
 from simrig_composer.vehicle import Vehicle, resolve
+from simrig_core.arguments import angle, argument, not_negative, one_of, optional, user_path
 from simrig_core.errors import InputError
 from simrig_core.transforms import Transform, Vector
 from simrig_core.values import parse_number

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from simrig_bringup.arguments import argument, as_given, optional, positive, words
-from simrig_bringup.installed import shipped, user_path
+from simrig_bringup.installed import model_folders, shipped
 from simrig_bringup.kinds.dance import dancer
 from simrig_bringup.nodes import Node
-from simrig_bringup.own_file import load_own_file, parse_xacro_args
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
+from simrig_core.arguments import argument, as_given, optional, positive, user_path, words
 from simrig_core.errors import unknown_choice
 from simrig_core.names import in_namespace, is_topic_name
 from simrig_core.transforms import Transform
 from simrig_core.yaml_reader import Value
 from simrig_description.grounding import lifted, mask_fixed_base
 from simrig_description.model.kinematics import Joint
+from simrig_description.own_file import load_own_file, parse_xacro_args
 from simrig_description.poses import Placing, read_placing
 from simrig_description.robot import Robot
 from simrig_puppet.body import KIND
@@ -146,7 +146,9 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
 
 def _load(entry: Entry, keys: Keys) -> Robot:
     path = find_model(keys.model, prefer_shipped=entry.kind == "puppet")
-    own = load_own_file(path, keys.xacro_args or {}, entry.namespace, name=entry.name)
+    own = load_own_file(
+        path, model_folders(), keys.xacro_args or {}, entry.namespace, name=entry.name
+    )
     if own.world:
         raise keys.model.error(f"{path.name} is a world, not a robot; give it as `world`")
     return own.robots[0]

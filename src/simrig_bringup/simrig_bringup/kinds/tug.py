@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from simrig_bringup.arguments import argument, optional
 from simrig_bringup.installed import find_file
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
+from simrig_core.arguments import argument, optional
 from simrig_core.files import write_file
 from simrig_core.yaml_reader import Value
 from simrig_description.poses import Placing, read_placing

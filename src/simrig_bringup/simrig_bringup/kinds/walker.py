@@ -3,10 +3,9 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from simrig_bringup.arguments import angle, argument, one_of, optional, positive
-from simrig_bringup.installed import user_path
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, Tools, Wait
+from simrig_core.arguments import angle, argument, one_of, optional, positive, user_path
 from simrig_core.errors import InputError, Place
 from simrig_core.files import write_file
 from simrig_core.xml_reader import add_element, xml_text, xml_value

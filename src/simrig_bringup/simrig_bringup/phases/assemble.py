@@ -7,10 +7,10 @@ from simrig_bringup.parts import Body, Part
 from simrig_bringup.phases.read import Setup
 from simrig_bringup.phases.rendering import adjust_cameras, connect_cameras, shutter, take_noise
 from simrig_bringup.phases.water import set_stock_buoyancy
-from simrig_bringup.world import World
 from simrig_core.files import write_file
 from simrig_description.grounding import mask_static_models
 from simrig_description.model.overlap import overlapping
+from simrig_description.world_draft import World
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simrig_bringup.arguments import read_arguments, words
-from simrig_bringup.installed import user_path
+from simrig_bringup.installed import model_folders
 from simrig_bringup.kinds import kind_named
 from simrig_bringup.kinds.robot import find_model, is_match
 from simrig_bringup.nodes import Node
 from simrig_bringup.options import CameraOptions
-from simrig_bringup.own_file import new_loading
 from simrig_bringup.parts import Entry, Part, Site, Wait
 from simrig_bringup.phases.read import Setup, read_name
-from simrig_bringup.world import World
+from simrig_core.arguments import read_arguments, user_path, words
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.yaml_reader import Value
 from simrig_description.elements import attribute, unmarked_copy
 from simrig_description.model.gazebo_check import check_with_gazebo
 from simrig_description.objects import read_object
+from simrig_description.reading.documents import Loading
+from simrig_description.reading.uris import Resolver
 from simrig_description.scenery import Scenery
+from simrig_description.world_draft import World
 
 
 def describe(setup: Setup, run_dir: Path, faults: Faults) -> tuple[Part, ...]:
@@ -65,7 +66,7 @@ def _robot(entry: Entry, site: Site, faults: Faults) -> Part | None:
 def _surroundings(setup: Setup, run_dir: Path, faults: Faults) -> Iterator[Part]:
     scenery = setup.world.scenery.copy()
     for item in setup.objects:
-        name, loading = "", new_loading()
+        name, loading = "", Loading(Resolver(model_folders()))
         with faults.gather():
             name = read_name(item)
         with faults.gather(item.place):

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simrig_bringup import network
-from simrig_bringup.gazebo_install import GZ_SIM
 from simrig_bringup.hosting import processes_for
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.nodes import Node
@@ -16,14 +15,15 @@ from simrig_bringup.parts import Part, Wait
 from simrig_bringup.phases import services
 from simrig_bringup.phases.assemble import Assembly
 from simrig_bringup.phases.read import Setup
+from simrig_bringup.phases.web import web_server
 from simrig_bringup.plan import Plan
 from simrig_bringup.process import Process
 from simrig_bringup.search_paths import search_paths
-from simrig_bringup.web import web_server
 from simrig_core.errors import InputError, SimrigError
 from simrig_core.files import write_file
 from simrig_core.xml_reader import xml_text
 from simrig_core.yaml_reader import Value
+from simrig_gazebo.install import GZ_SIM
 from simrig_systems import run_folder
 
 
@@ -43,10 +43,7 @@ def launch(name: str, rviz_config: Value, setup: Setup, assembly: Assembly, run_
         services.real_camera(options),
     ]
     if role != "sim":
-        nodes, places, note = web_server(setup.web, options.use_sim_time, run_dir)
-        parts.append(
-            Part(nodes=nodes, waits=tuple(Wait("port", p) for p in places), ready_note=note)
-        )
+        parts.append(web_server(setup.web, options.use_sim_time, run_dir))
     if options.rviz:
         words = ("-d", str(find_file(rviz_config, "config/rviz", ".rviz")))
         rviz = Node("rviz2", "rviz2", arguments=words, follows_clock=True, may_finish=True)

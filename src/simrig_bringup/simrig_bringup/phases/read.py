@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from simrig_bringup.arguments import COMMAND_LINE, Settings, read_arguments
-from simrig_bringup.installed import shipped
+from simrig_bringup.installed import model_folders, shipped
 from simrig_bringup.kinds import shared_keys_of
 from simrig_bringup.options import CameraOptions, Options, WorldOptions
-from simrig_bringup.own_file import new_loading, pick_robots
 from simrig_bringup.parts import Entry
 from simrig_bringup.phases import version_1
-from simrig_bringup.web import WebOptions
+from simrig_core.arguments import COMMAND_LINE, Settings, read_arguments
 from simrig_core.errors import Faults, InputError
 from simrig_core.names import ros_name
 from simrig_core.yaml_reader import Value
 from simrig_description.elements import unused_name
-from simrig_description.reading.documents import read_document
+from simrig_description.own_file import pick_robots
+from simrig_description.reading.documents import Loading, read_document
+from simrig_description.reading.uris import Resolver
 from simrig_description.worlds import LoadedWorld, Resident
+from simrig_web.options import WebOptions
 
 T = TypeVar("T")
 
@@ -90,7 +91,7 @@ def read_name(item: Value) -> str:
 
 
 def _read_world(path: Path, picks: tuple[str, ...] | None) -> LoadedWorld:
-    loading = new_loading()
+    loading = Loading(Resolver(model_folders()))
 
     def is_robot(resident: Resident) -> bool:
         if resident.is_robot and not resident.is_puppet:

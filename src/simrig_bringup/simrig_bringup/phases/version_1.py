@@ -5,7 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from simrig_bringup.arguments import (
+from simrig_bringup.installed import find_file, model_folders
+from simrig_bringup.kinds import kind_named
+from simrig_bringup.kinds.robot import Keys, find_model
+from simrig_bringup.options import COMMON, WorldOptions
+from simrig_bringup.parts import Entry
+from simrig_core.arguments import (
     COMMAND_LINE,
     Argument,
     Settings,
@@ -14,16 +19,11 @@ from simrig_bringup.arguments import (
     optional,
     read_arguments,
 )
-from simrig_bringup.installed import find_file
-from simrig_bringup.kinds import kind_named
-from simrig_bringup.kinds.robot import Keys, find_model
-from simrig_bringup.options import COMMON, WorldOptions
-from simrig_bringup.own_file import load_own_file
-from simrig_bringup.parts import Entry
 from simrig_core.errors import Faults, UnusedArgumentError, unknown_choice
 from simrig_core.files import MEBIBYTE
 from simrig_core.names import is_namespace
 from simrig_core.yaml_reader import Value, read_yaml
+from simrig_description.own_file import load_own_file
 from simrig_description.robot import Robot
 from simrig_description.worlds import LoadedWorld, Resident
 
@@ -121,7 +121,9 @@ def _own_robots(
     namespace = read_arguments(_RobotArguments, values).namespace or ""
     path = find_model(keys.model, prefer_shipped=entry.kind == "puppet")
     try:
-        robots, world = load_own_file(path, keys.xacro_args or {}, namespace, surroundings.robots)
+        robots, world = load_own_file(
+            path, model_folders(), keys.xacro_args or {}, namespace, surroundings.robots
+        )
     except UnusedArgumentError as error:
         ours = {each.name for each in (*COMMON, *arguments(entry.kind))}
         if error.name in ours:

@@ -5,15 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from simrig_bringup.installed import shipped
 from simrig_core.errors import Place, unknown_choice
 from simrig_core.names import ros_name
 from simrig_core.yaml_reader import Value
-from simrig_description import Robot
 from simrig_description.elements import unused_name
 from simrig_description.reading.documents import Document, Loading, read_document
 from simrig_description.reading.uris import Resolver
-from simrig_description.robot import robot_of
+from simrig_description.robot import Robot, robot_of
 from simrig_description.worlds import LoadedWorld, Resident, world_of
 
 
@@ -24,24 +22,23 @@ class OwnFile(NamedTuple):
     world: LoadedWorld | None
 
 
-def new_loading() -> Loading:
-    """Return what reads one file, and finds the shipped models for it."""
-    return Loading(Resolver([shipped("models")]))
-
-
 def load_own_file(
     path: Path,
+    shipped: Sequence[Path],
     xacro_args: Mapping[str, str],
     namespace: str = "",
     picks: Sequence[str] | None = None,
     name: str = "",
 ) -> OwnFile:
-    """Read the file. `name` renames a model. Several robots of a world each get a namespace."""
-    loading = new_loading()
+    """Read the file. `name` renames a model. Several robots of a world each get a namespace.
+
+    `shipped` are the folders of simrig's own models, which need no check.
+    """
+    loading = Loading(Resolver(shipped))
     document = read_document(path, loading, xacro_args)
     if document.element.tag != "world":
         robot = robot_of(document, loading, name, namespace)
-        if not path.is_relative_to(shipped("models")):
+        if not any(map(path.is_relative_to, shipped)):
             robot.check()
         return OwnFile([robot], None)
     world = pick_robots(document, loading, picks)

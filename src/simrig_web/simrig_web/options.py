@@ -1,18 +1,13 @@
-"""The rosbridge server and the viewer, which every scenario has."""
+"""The arguments that set the server up, in every scenario."""
 
 import ipaddress
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from simrig_bringup.arguments import argument, one_of, optional
-from simrig_bringup.installed import user_path
-from simrig_bringup.nodes import Node
-from simrig_core.errors import InputError
-from simrig_core.files import write_file
+from simrig_core.arguments import argument, one_of, optional, user_path
 from simrig_core.yaml_reader import Value
-from simrig_web.access import canonical_origin, check_exposure, checked_token, read_token
-from simrig_web.port import listen
+from simrig_web.access import canonical_origin, checked_token
 
 
 def _address(value: Value) -> str:
@@ -47,7 +42,7 @@ def _patterns(value: Value) -> list[str]:
 
 @dataclass(frozen=True)
 class WebOptions:
-    """Its arguments."""
+    """Where the server listens, and whom it lets do what."""
 
     rosbridge: str = argument(
         "simrig",
@@ -71,57 +66,6 @@ class WebOptions:
     )
     allow_services: list[str] | None = optional(
         _patterns, "services that clients may use (default: all)"
-    )
-
-
-def web_server(
-    web: WebOptions, use_sim_time: bool, run_dir: Path
-) -> tuple[tuple[Node, ...], tuple[str, ...], str]:
-    """Return the server's nodes, the `host:port` that it listens on, and words for `ready`."""
-    if web.rosbridge == "false":
-        return (), (), ""
-    if web.token and web.token_file:
-        raise InputError("give token:= or token_file:=, not both")
-    token = read_token(web.token_file) if web.token_file else web.token
-    check_exposure(web.address, has_token=bool(token), is_open=web.open)
-    # Now, and not after Gazebo has started; and `ready` must not take another's port for ours.
-    listen(web.address, web.port).close()
-
-    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.address, web.address)
-    place = f"[{reachable}]:{web.port}" if ":" in reachable else f"{reachable}:{web.port}"
-    if web.rosbridge == "stock":
-        if token or web.allow_origin:
-            raise InputError(
-                "the stock server checks no token and no origin; leave those arguments out, or "
-                "use rosbridge:=simrig"
-            )
-        return _stock_nodes(web), (place,), f"rosbridge ws://{place} (stock, so no viewer)"
-    if token:
-        write_file(run_dir / "token", token)
-    parameters = {
-        "address": web.address,
-        "port": web.port,
-        "token_file": run_dir / "token" if token else "",
-        "open": web.open,
-        "allow_origin": web.allow_origin or [],
-        "allow_topics": web.allow_topics or [],
-        "allow_services": web.allow_services or [],
-        "follow_clock": use_sim_time,
-    }
-    note = f"viewer http://{place}/" + ("?token=YOUR_TOKEN" if token else "")
-    return (Node("simrig_web", "server", parameters, "rosbridge"),), (place,), note
-
-
-def _stock_nodes(web: WebOptions) -> tuple[Node, ...]:
-    topics, services = web.allow_topics or [], web.allow_services or []
-    lists = {"topics_glob": topics, "services_glob": services}
-    globs = {name: f"[{','.join(patterns)}]" for name, patterns in lists.items() if patterns}
-    parameters = {"address": web.address, "port": web.port, **globs}
-    if globs:
-        parameters["actions_glob"] = f"[{','.join(stock_actions(topics, services))}]"
-    return (
-        Node("rosbridge_server", "rosbridge_websocket", parameters, follows_clock=True),
-        Node("rosapi", "rosapi_node", globs, "rosapi", follows_clock=True),
     )
 
 

@@ -1,10 +1,9 @@
-"""The world that a run simulates: a copy of a world file, with the run's models added."""
+"""A copy of a converted world, to which models and systems are added."""
 
 import re
 from copy import deepcopy
 from pathlib import Path
 
-from simrig_bringup.installed import shipped
 from simrig_core.transforms import Vector
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import child, ensure, set_text
@@ -28,7 +27,7 @@ class World:
     @classmethod
     def read(cls, path: Path) -> "World":
         """Read a world file of any SDF version. What it includes becomes part of it."""
-        return cls(load_world(path, [shipped("models")], lambda _: False).root)
+        return cls(load_world(path, is_wanted=lambda _: False).root)
 
     def require_geodetic_origin(self, origin: Vector = (0.0, 0.0, 0.0)) -> None:
         """Place the world on Earth, as a GPS needs, unless its file does. Degrees and metres."""

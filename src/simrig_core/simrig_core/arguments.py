@@ -4,8 +4,10 @@ Each is a field of a frozen dataclass, which says how its text is read. So a val
 and all faults are found before any value is used.
 """
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import field, fields
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from simrig_core.errors import Faults, Place, unknown_choice
@@ -81,6 +83,15 @@ def as_given(value: Value) -> Value:
     """Leave a single value unread, for a reader that needs more than the value."""
     value.text()
     return value
+
+
+def user_path(value: Value) -> Path:
+    """Return the absolute path that an argument names.
+
+    A relative path starts at the scenario file that gave it, or else at the working directory.
+    """
+    origin = Path(value.place.path).parent if value.place.line else Path.cwd()
+    return Path(os.path.abspath(origin / os.path.expanduser(value.text())))
 
 
 def positive(value: Value) -> float:
