@@ -23,6 +23,7 @@
   <exec_depend>simrig_bringup</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_description</exec_depend>
+  <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>

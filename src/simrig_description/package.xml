@@ -13,6 +13,7 @@
   <exec_depend>xacro</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-numpy</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-scipy</test_depend>
 

@@ -32,7 +32,7 @@ SIGNS: Signs = {
 
 
 def exported_files(loaded: OwnFile, source: LoadedWorld) -> dict[str, str]:
-    """Return the files' texts by their names. `source` is the file's world, or one for its model."""
+    """Return the texts by file name. `source` is the file's world, or one for its model."""
     robots = loaded.robots
     world = World(source.root)
     reports = [*([loaded.world.report] if loaded.world else []), *(r.report for r in robots)]
