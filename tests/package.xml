@@ -45,9 +45,7 @@
   <test_depend>roboy_communication_simulation</test_depend>
   <test_depend>simrig_camera</test_depend>
   <test_depend>simrig_composer</test_depend>
-  <test_depend>simrig_description</test_depend>
   <test_depend>simrig_footprint</test_depend>
-  <test_depend>simrig_gazebo</test_depend>
   <test_depend>simrig_web</test_depend>
   <test_depend>trajectory_msgs</test_depend>
   <test_depend>unique_identifier_msgs</test_depend>
