@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from roboy_communication_middleware.msg import JointCommand, Pose, Position
 from roboy_communication_simulation.msg import ExternalForce
 from sensor_msgs.msg import CompressedImage, JointState, LaserScan
+from simrig_msgs.msg import FootprintVerdict
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool, Trigger
 
@@ -50,6 +51,8 @@ robots:
   - {name: blue, kind: robot, model: cart.sdf, hold: false, pose: [1, 2, 0, 0, 0, 180deg]}
   - {name: ann, kind: walker, pose: [-1.5, 4], heading: 180deg}
   - {name: bob, kind: walker, pose: [0, 6]}
+  - {name: free, kind: tug, footprint: tug, route: free.csv}
+  - {name: stuck, kind: tug, footprint: tug, route: stuck.csv}
   - {name: legs, kind: robot, model: pabi, pose: [0, -2]}
 objects:
   - {name: post, cylinder: [0.2, 1], pose: [-1, 2], static: true}
@@ -85,6 +88,8 @@ class TestWarehouse:
     def prepare(cls, folder):
         (folder / "cart.sdf").write_text(CART)
         (folder / "day.yaml").write_text(WAREHOUSE)
+        (folder / "free.csv").write_text("x,y\n-2,9\n-1,9\n")
+        (folder / "stuck.csv").write_text("x,y\n-1.5,10.5\n-4,10.5\n")
         _, cls.occupied = write_warehouse(folder)
         return str(folder / "day.yaml"), {}
 
@@ -104,6 +109,17 @@ class TestWarehouse:
             seen = tf.world_pose(scan.header.frame_id).apply((scan.ranges[10], 0, 0))
         assert scan.header.frame_id.startswith(f"{name}/")
         assert seen[:2] == pytest.approx(hit, abs=0.02)
+
+    def test_each_tug_is_checked_against_the_walls_and_drives_its_own_route(self, run):
+        for topic in ("footprint/verdict", "outcome"):
+            free, stuck = (
+                run.ros.listen(f"/{name}/{topic}", FootprintVerdict, qos.LATCHED).latest(
+                    timeout=200
+                )
+                for name in ("free", "stuck")
+            )
+            assert (free.outcome, stuck.outcome) == ("free", "collision")
+            assert (stuck.obstacle[:3], stuck.point.x) == ("map", pytest.approx(WALL, abs=0.02))
 
     def test_two_of_a_kind_obey_apart_and_a_wall_stops_one(self, run):
         with TfTree(run.ros) as tf:

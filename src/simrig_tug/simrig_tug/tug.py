@@ -64,6 +64,7 @@ class Tug:
             "footprint": str(self.footprint),
             "obstacles": str(obstacles),
             "frame": WORLD_FRAME,
+            "floor": float(self.pose.position[2]),
             "require_map": False,
         }
 

@@ -42,6 +42,7 @@ class FootprintChecker(Node):
         obstacle_file = parameter(self, "obstacles", "", "a file of obstacles besides the map's")
         self._obstacles = read_obstacles(obstacle_file) if obstacle_file else {}
         self._frame = parameter(self, "frame", "map", "the frame of those obstacles")
+        self._floor = parameter(self, "floor", 0.0, "the height at which markers are drawn")
         heading = parameter(self, "heading", "auto", "auto, given or tangent")
         self._heading = parse_choice(heading, HEADINGS, "heading")
         self._occupied_from = parameter(self, "occupied_from", OCCUPIED, "least value that blocks")
@@ -123,6 +124,7 @@ class FootprintChecker(Node):
             poses=path.poses,
             swept=self._checker.swept_areas(path, heading=heading, hitch_angles=angles),
             verdict=verdict,
+            floor=self._floor,
         )
         return to_verdict(verdict, request.path.header)
 

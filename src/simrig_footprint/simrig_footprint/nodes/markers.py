@@ -31,8 +31,9 @@ def check_markers(
     poses: Floats,
     swept: Mapping[str, shapely.Geometry],
     verdict: Verdict,
+    floor: float = 0.0,
 ) -> MarkerArray:
-    """Return markers that replace the last check's."""
+    """Return markers that replace the last check's, on a floor at this height in metres."""
     colour = palette.CONTACT if verdict.collision else palette.FREE
     markers = [
         _lines("obstacles", _outlines(map(grown, obstacles)), palette.OBSTACLE),
@@ -51,6 +52,7 @@ def check_markers(
         markers += [_lines("bodies at the contact", _outlines(bodies), colour), ball]
     for marker in markers:
         marker.header.frame_id = frame
+        marker.pose.position.z += floor
     return MarkerArray(markers=[*no_markers(frame).markers, *markers])
 
 
