@@ -161,16 +161,11 @@ def main() -> int:
         compare("Roboy: simrig's CPU, against bare gz sim's", ours, bare, "%", at_most=0.2),
     ]
     readies, steps, echoes, reached, megabytes = rounds(fleet)
-    what = f"{BOATS} boats"
+    what, ready = f"{BOATS} boats", median(readies)
     results += [
-        compare(
-            f"{what}: up to ready, against gz sim to a step",
-            median(readies),
-            median(steps),
-            "s",
-            at_most=2,
-        ),
-        compare(f"{what}: the same, against its first echo", median(readies), median(echoes), "s"),
+        # `ready` waits for every Ping, so Gazebo is timed to that too, as for Roboy's camera.
+        compare(f"{what}: ready, against gz sim to an echo", ready, median(echoes), "s", at_most=2),
+        compare(f"{what}: ready, against gz sim to its first step", ready, median(steps), "s"),
         compare(f"{what}: reached by a new node", min(reached), BOATS, "boats", at_least=1),
         compare(
             f"{what}: simrig's memory, against its limit", max(megabytes), 600, "MB", at_most=1

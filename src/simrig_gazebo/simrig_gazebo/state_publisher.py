@@ -6,6 +6,7 @@ from typing import Any
 
 from builtin_interfaces.msg import Time
 from rclpy.node import Node
+from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
@@ -40,7 +41,9 @@ class StatePublisher(Node):
         self._published_ns: dict[JointFrames, tuple[int, int]] = {}
 
         self._tf = self.create_publisher(TFMessage, "/tf", qos.COMMANDS)
-        self.create_subscription(JointState, "joint_states", self._publish, qos.ANY_PUBLISHER)
+        self.create_subscription(
+            JointState, "joint_states", self._take, qos.ANY_PUBLISHER, raw=True
+        )
         welds = [
             to_tf(
                 frame_name(joint.parent, self._prefix),
@@ -54,6 +57,10 @@ class StatePublisher(Node):
         static = self.create_publisher(TFMessage, "/tf_static", qos.LATCHED)
         static.publish(TFMessage(transforms=welds))
         self.create_publisher(String, "robot_description", qos.LATCHED).publish(String(data=urdf))
+
+    def _take(self, data: bytes) -> None:
+        if self._tf.get_subscription_count():
+            self._publish(deserialize_message(data, JointState))
 
     def _publish(self, state: JointState) -> None:
         names, positions, stamp = tuple(state.name), state.position, state.header.stamp
@@ -72,7 +79,7 @@ class StatePublisher(Node):
         last_ns, last_wall_ns = self._published_ns.get(frames, (now_ns, wall_ns))
         # Early by both clocks, so that single steps of a paused simulation still show.
         is_early = 0 < now_ns - last_ns < self._gap_ns and wall_ns - last_wall_ns < self._gap_ns
-        if frames and not is_early and self._tf.get_subscription_count():
+        if frames and not is_early:
             self._published_ns[frames] = (now_ns, wall_ns)
             self._tf.publish(frames.serialize(stamp.sec, stamp.nanosec, positions))
 
