@@ -45,8 +45,6 @@ def ros_started() -> Iterator[list[Node]]:
     nodes: list[Node] = []
     rclpy.init()
     try:
-        # A run starts its nodes with Ctrl-C held back, or it would break into their imports.
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
         yield nodes
     except (KeyboardInterrupt, ExternalShutdownException):
         pass
@@ -65,6 +63,8 @@ def ros_started() -> Iterator[list[Node]]:
 @contextlib.contextmanager
 def making_nodes() -> Iterator[None]:
     """Go round the nodes' constructors. Until they are done, a run keeps them off one core."""
+    # A run starts its nodes with Ctrl-C held back, or it would break into their imports.
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     cores = [int(core) for core in os.environ.pop("SIMRIG_CORES", "").split()]
     with noting_files():
         yield
