@@ -24,18 +24,23 @@ system_ros_is_usable() {
 
 # A digest of the pins and of where they are installed: conda prefixes cannot be moved.
 pins_digest() {
-  { echo "$1"; cat "$SIMRIG_ROOT"/env/*-pins.txt "$SIMRIG_ROOT"/env/tf2_msgs/msg/*; } | sha256sum | cut -c1-16
+  { echo "$1"; cat "$SIMRIG_ROOT"/env/*-pins.txt; } | sha256sum | cut -c1-16
+}
+
+# A digest of the interface packages that have no wheel. A change to them rebuilds only them.
+interfaces_digest() {
+  (cd "$SIMRIG_ROOT/env/interfaces" && sha256sum -- */*.* */*/*) | sha256sum | cut -c1-16
 }
 
 # Builds the environment in $1 unless it is there. Finished steps are not repeated.
 ensure_environment() {
-  local prefix=$1 digest
-  digest=$(pins_digest "$prefix")
-  export SIMRIG_ENV_DIGEST=$digest
-  [[ -e $prefix/.simrig-steps/$digest.tf2_msgs ]] && return 0
+  local prefix=$1 digest interfaces
+  digest=$(pins_digest "$prefix") interfaces=$(interfaces_digest)
+  export SIMRIG_ENV_DIGEST=$digest$interfaces
+  [[ -e $prefix/.simrig-steps/$digest.interfaces.$interfaces ]] && return 0
   # shellcheck source=env/setup_steps.sh
   source "$SIMRIG_ROOT/env/setup_steps.sh"
-  set_up_environment "$prefix" "$digest"
+  set_up_environment "$prefix" "$digest" "$interfaces"
 }
 
 activate_environment() {

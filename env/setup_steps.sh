@@ -2,7 +2,7 @@
 # The steps that build the self-contained environment. Each is safe to run again after an interruption.
 
 set_up_environment() {
-  local prefix=$1 digest=$2 steps=$1/.simrig-steps
+  local prefix=$1 digest=$2 interfaces=$3 steps=$1/.simrig-steps
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     give_up "the self-contained environment is for x86-64 Linux; elsewhere, install ROS 2 Jazzy and Gazebo Harmonic (docs/install.md)"
   [[ $prefix != *[[:space:]:]* ]] ||
@@ -18,10 +18,10 @@ set_up_environment() {
       clear_prefix "$prefix"
     fi
     local number=0 step
-    for step in conda pip repair tf2_msgs; do
+    for step in conda pip repair "interfaces.$interfaces"; do
       number=$((number + 1))
       [[ -e $steps/$digest.$step ]] && continue
-      "step_$step" "$prefix" "set-up $number/4:"
+      "step_${step%.*}" "$prefix" "set-up $number/4:"
       mkdir -p "$steps"
       touch "$steps/$digest.$step"
     done
@@ -76,14 +76,18 @@ step_repair() {
     sort -u | xargs ln -sft "$prefix/lib/ros"
 }
 
-step_tf2_msgs() {
-  say "$2 building tf2_msgs, which has no wheel"
-  local prefix=$1 build=$1/.simrig-steps/build
+step_interfaces() {
+  local prefix=$1 build=$1/.simrig-steps/build source package
   activate_environment "$prefix"
+  rm -f "$prefix"/.simrig-steps/*.interfaces.*
+  for source in "$SIMRIG_ROOT"/env/interfaces/*; do
+    package=${source##*/}
+    say "$2 building $package, which has no wheel"
+    rm -rf "$build" "$prefix/share/$package" "$prefix"/lib/python3.??/site-packages/"$package"
+    cmake -S "$source" -B "$build" --log-level=ERROR -Wno-author -Wno-deprecated \
+      -DCMAKE_INSTALL_PREFIX="$prefix" -DPython3_EXECUTABLE="$prefix/bin/python3" -DBUILD_TESTING=OFF >/dev/null
+    cmake --build "$build" --parallel "$(nproc)" --target install >/dev/null
+    (cd "$prefix/lib/ros" && ln -sf "../lib${package}__"*.so .)
+  done
   rm -rf "$build"
-  cmake -S "$SIMRIG_ROOT/env/tf2_msgs" -B "$build" --log-level=ERROR -Wno-author -Wno-deprecated \
-    -DCMAKE_INSTALL_PREFIX="$prefix" -DPython3_EXECUTABLE="$prefix/bin/python3" -DBUILD_TESTING=OFF >/dev/null
-  cmake --build "$build" --parallel "$(nproc)" --target install >/dev/null
-  rm -rf "$build"
-  (cd "$prefix/lib/ros" && ln -sf ../libtf2_msgs__*.so .)
 }
