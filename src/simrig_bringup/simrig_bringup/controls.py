@@ -30,12 +30,14 @@ def add_controls(plan: Plan) -> None:
         "world_file": plan.world_file,
         "systems": plan.systems,
         "reset_services": plan.reset_services,
+        "robots": [robot["name"] for robot in plan.viewer["robots"]],
+        "odometry_models": [start.model for start in starts],
         "odometry_topics": [start.topic for start in starts],
         "odometry_frames": [start.frame for start in starts],
         "odometry_child_frames": [start.child_frame for start in starts],
         "odometry_poses": [float(n) for s in starts for n in (*s.pose.position, *s.pose.rotation)],
     }
-    if plan.settings["paused"].switch() and _renders(plan):
+    if _renders(plan):
         plan.world.add_model(parse_xml(_SHUTTER, "the shutter"))
         parameters["shutter"] = _SHUTTER_TOPIC
     plan.add_node("simrig_gazebo", "world", parameters, side="sim")

@@ -71,6 +71,8 @@ class StartOdometry(NamedTuple):
     frame: str
     child_frame: str
     pose: Transform
+    model: str = ""
+    """The model whose true pose it gives, if it is no dead reckoning."""
 
 
 @dataclass

@@ -1,23 +1,19 @@
-"""A process that only makes requests of Gazebo, because one that subscribes cannot.
-
-Each line of its input is JSON: a service, a serialized request in hexadecimal, the names of its
-type and the reply's, and the milliseconds to wait. It answers with a line of JSON: the reply in
-hexadecimal, or null. It ends when its input does, so it never outlives its parent.
-"""
-
-import json
-import sys
+"""A process that only makes requests of Gazebo, because one that subscribes cannot."""
 
 from simrig_gazebo.bindings import transport
+from simrig_gazebo.worker import serve
 
 
 def main() -> None:
-    """Serve requests."""
+    """Serve requests. A message is serialized and in hexadecimal; no reply is None."""
     node = transport.Node()
-    for line in sys.stdin:
-        service, request, *types_and_timeout = json.loads(line)
-        is_answered, reply = node.request_raw(service, bytes.fromhex(request), *types_and_timeout)
-        print(json.dumps(reply.hex() if is_answered else None), flush=True)
+
+    def call(service: str, request: str, kind: str, reply_kind: str, timeout_ms: int) -> str | None:
+        data = bytes.fromhex(request)
+        is_answered, reply = node.request_raw(service, data, kind, reply_kind, timeout_ms)
+        return reply.hex() if is_answered else None
+
+    serve(call)
 
 
 if __name__ == "__main__":

@@ -6,13 +6,14 @@ seeing what was spawned, and would never again see what was deleted.
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lxml import etree
 
 from simrig_core.waiting import wait_until
-from simrig_core.xml_reader import xml_text
+from simrig_core.xml_reader import Element, xml_text
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.requests import Requests
 from simrig_gazebo.subscription import Subscription
@@ -32,13 +33,13 @@ class Members:
         self,
         world: str,
         file: Path,
-        requests: Requests,
         patience: float,
+        render: Callable[[], None],
         on_error: Callable[[Exception], None],
     ) -> None:
-        """Listen for the world's first poses. `patience` is in wall-clock seconds."""
+        """Listen for the world's first poses. The arguments are as WorldControl's."""
         self._world, self._file = f"/world/{world}", file
-        self._requests, self._patience = requests, patience
+        self._requests, self._patience, self._render = Requests(), patience, render
         self._last_own_id: int | None = None
         self._own_names: set[str] = set()
         self._are_known = False
@@ -64,8 +65,8 @@ class Members:
             self.poses.listen(False)  # Gazebo gathers them on every step while anybody listens.
         return self._are_known
 
-    def spawned(self) -> dict[Member, int]:
-        """Return the members that the file lacks, with their entities' numbers."""
+    def prepare_reset(self) -> dict[Member, str]:
+        """Delete the members that the file lacks. Return the SDF of its own that are missing."""
         wait_until(self.are_known, "Gazebo", self._patience)
         # Gazebo confirms a spawn before it is done. After two ends of a step, it is.
         goal = self._steps_seen + 2
@@ -74,36 +75,37 @@ class Members:
             wait_until(lambda: self._steps_seen >= goal, "Gazebo", self._patience)
         finally:
             self.poses.listen(False)
-        return {m: n for m, n in self._present().items() if n > (self._last_own_id or 0)}
-
-    def missing(self) -> dict[Member, str]:
-        """Return the SDF of each of the file's members that has been deleted."""
         present = self._present()
-        # simrig wrote this file, and it may be larger than what a user's may be.
-        root = etree.parse(str(self._file), etree.XMLParser(huge_tree=True)).getroot()
-        missing = {}
-        for element in root.findall("world/model") + root.findall("world/light"):
-            member = Member(element.tag, element.get("name", ""))
-            if member not in present and member.name in self._own_names:
-                sdf = etree.Element("sdf", version=root.get("version", ""))
-                sdf.append(deepcopy(element))
-                missing[member] = xml_text(sdf)
-        return missing
+        spawned = {m: number for m, number in present.items() if number > (self._last_own_id or 0)}
+        self._remove(spawned)
+        missing = self._own - (present.keys() - spawned.keys())
+        return {m: _sdf(e) for m, e in self._read_file().items() if m in missing} if missing else {}
 
     def renew(self, members: dict[Member, str]) -> None:
         """Replace the members that a reset has brought back by spawned copies, from their SDF."""
         self._wait(lambda present: present.keys() >= members.keys())
-        self.remove({m: number for m, number in self._present().items() if m in members})
+        self._remove({m: number for m, number in self._present().items() if m in members})
         for sdf in members.values():
             self._order("create", message_type("EntityFactory")(sdf=sdf))
         self._wait(lambda present: present.keys() >= members.keys())
 
-    def remove(self, members: dict[Member, int]) -> None:
-        """Delete members, and wait until they are gone."""
-        for number in members.values():
-            self._order("remove", message_type("Entity")(id=number))
+    @cached_property
+    def _own(self) -> set[Member]:
+        return {member for member in self._read_file() if member.name in self._own_names}
+
+    def _read_file(self) -> dict[Member, Element]:
+        # simrig wrote this file, and it may be larger than what a user's may be.
+        root = etree.parse(str(self._file), etree.XMLParser(huge_tree=True)).getroot()
+        elements = root.findall("world/model") + root.findall("world/light")
+        return {Member(element.tag, element.get("name", "")): element for element in elements}
+
+    def _remove(self, members: dict[Member, int]) -> None:
         if members:
+            self._render()
+            for number in members.values():
+                self._order("remove", message_type("Entity")(id=number))
             self._wait(lambda present: present.keys().isdisjoint(members))
+            self._render()
 
     def _present(self) -> dict[Member, int]:
         service = f"{self._world}/scene/info"
@@ -119,3 +121,9 @@ class Members:
 
     def _wait(self, condition: Callable[[dict[Member, int]], bool]) -> None:
         wait_until(lambda: condition(self._present()), "Gazebo's scene", self._patience)
+
+
+def _sdf(member: Element) -> str:
+    sdf = etree.Element("sdf", version=member.getroottree().getroot().get("version", ""))
+    sdf.append(deepcopy(member))
+    return xml_text(sdf)

@@ -9,17 +9,20 @@ from typing import Any
 from rclpy.task import Future
 
 from simrig_core.errors import SimrigError
+from simrig_gazebo.worker import Worker
 from simrig_gazebo.world_control import WorldControl
 
-_IDLE_SECONDS = 0.1
+_RETRY_SECONDS = 0.1
+_READER_SECONDS = 10.0
+"""How long the reader of models outlives the last order: spawns tend to come in a row."""
 
 
 class Orders:
-    """Carries orders out in turn. Each returns a future of what went wrong: nothing, or a text."""
+    """Carries orders out in turn. Each returns a future of its SimrigError, or of None."""
 
-    def __init__(self, control: WorldControl, on_done: Callable[[], None]) -> None:
+    def __init__(self, control: WorldControl, reader: Worker, on_done: Callable[[], None]) -> None:
         """`on_done` is called, in that thread, whenever a future has its result."""
-        self._control, self._on_done = control, on_done
+        self._control, self._reader, self._on_done = control, reader, on_done
         self._waiting: queue.Queue[tuple[Callable[[], object], Any]] = queue.Queue()
         self._interruptions: list[str] = []
         """Gets the name of the next pause or reset, which ends every step asked for before it."""
@@ -33,16 +36,21 @@ class Orders:
     def pause(self, paused: bool) -> Any:
         """Pause or resume."""
         self._interrupt("a pause" if paused else "a resume")
-        return self._add(partial(self._control.pause, paused))
+        return self.add(partial(self._control.pause, paused))
 
     def reset(self) -> Any:
         """Restore the start."""
         self._interrupt("a reset")
-        return self._add(self._control.reset)
+        return self.add(self._control.reset)
 
     def step(self, steps: int) -> Any:
         """Pause, and take this many physics steps."""
-        return self._add(partial(self._step, steps, self._interruptions))
+        return self.add(partial(self._step, steps, self._interruptions))
+
+    def add(self, order: Callable[[], object]) -> Any:
+        """Call `order` once those before it have ended."""
+        self._waiting.put((order, future := Future()))
+        return future
 
     def _step(self, steps: int, interruptions: list[str]) -> None:
         taken = self._control.step(steps, lambda: bool(interruptions))
@@ -54,22 +62,22 @@ class Orders:
         self._interruptions.append(name)
         self._interruptions = []
 
-    def _add(self, order: Callable[[], object]) -> Any:
-        self._waiting.put((order, future := Future()))
-        return future
-
     def _work(self) -> None:
         while True:
+            idle = _READER_SECONDS if self._reader.is_started else None
             try:
-                order, future = self._waiting.get(timeout=_IDLE_SECONDS)
+                order, future = self._waiting.get(
+                    timeout=idle if self._control.is_settled else _RETRY_SECONDS
+                )
             except queue.Empty:
+                self._reader.end()
                 self._control.settle()
                 continue
-            problem = ""
+            problem = None
             try:
                 order()
             except SimrigError as error:
-                problem = str(error)
+                problem = error
             self._waiting.task_done()
             future.set_result(problem)
             self._on_done()

@@ -34,12 +34,23 @@ class Statistics(NamedTuple):
     time_ns: int
     paused: bool
 
+    @property
+    def is_at_start(self) -> bool:
+        """Whether the world is paused before its first step."""
+        return self.paused and not self.iterations
+
 
 class WorldControl:
     """The controls of one world. One thread at a time may give orders."""
 
     def __init__(
-        self, world: str, file: Path | None, patience: float, on_error: Callable[[Exception], None]
+        self,
+        world: str,
+        file: Path | None,
+        patience: float,
+        render: Callable[[], None],
+        on_statistics: Callable[[Statistics], None],
+        on_error: Callable[[Exception], None],
     ) -> None:
         """Prepare to control a world.
 
@@ -47,14 +58,16 @@ class WorldControl:
             world: Its name.
             file: What it was loaded from. Without it, sensors miss what a reset adds and removes.
             patience: Wall-clock seconds that Gazebo may go without a sign of progress.
-            on_error: Gets what goes wrong in Gazebo's receiving thread.
+            render: Returns once Gazebo's renderer has caught up with the world.
+            on_statistics: Gets each report, in Gazebo's receiving thread.
+            on_error: Gets what goes wrong in that thread.
         """
         self.statistics: Statistics | None = None
         self._service, self._patience = f"/world/{world}/control", patience
-        self._requests = Requests()
+        self._requests, self._on_statistics = Requests(), on_statistics
         self._owed_pause: bool | None = None
         """What the world must be left as, after an order that was reported as failed."""
-        self._members = Members(world, file, self._requests, patience, on_error) if file else None
+        self._members = Members(world, file, patience, render, on_error) if file else None
         self._statistics_class = message_type("WorldStatistics", "world_stats")
         self._reports = Subscription(
             f"/world/{world}/stats", self._statistics_class, self._take_report, on_error
@@ -70,10 +83,21 @@ class WorldControl:
             report.sim_time.sec * _SECOND_NS + report.sim_time.nsec,
             report.paused,
         )
+        self._on_statistics(self.statistics)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether `settle` has nothing to do."""
+        return self._owed_pause is None
 
     def knows_the_start(self) -> bool:
         """Return whether the world may be changed from now on, and still be reset."""
         return self._members is None or self._members.are_known()
+
+    def wait_until_responsive(self) -> None:
+        """Return once the world may be changed, and Gazebo's loop is seen to turn."""
+        wait_until(self.knows_the_start, "Gazebo", self._patience)
+        self._is_paused()
 
     def pause(self, paused: bool) -> Statistics:
         """Pause or resume. If that fails, the world stays as it was."""
@@ -97,12 +121,7 @@ class WorldControl:
         """Put the world back to its start, and leave it paused or running as it was."""
         was_paused = self._is_paused()
         with self._on_failure(paused=was_paused):
-            if self._members and (spawned := self._members.spawned()):
-                # The renderer overlooks a removal unless it comes at a later step than the spawn.
-                if was_paused:
-                    self._count_steps(self._wait(lambda _: True), 1)
-                self._members.remove(spawned)
-            missing = self._members.missing() if self._members else {}
+            missing = self._members.prepare_reset() if self._members else {}
             before = self._wait(lambda _: True)
             self._order(pause=was_paused or bool(missing), reset={"all": True})
             asked = self._wait(lambda _: True)

@@ -12,9 +12,11 @@ again. So that step is made to move nothing, in one of two ways:
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from simrig_core.errors import SimrigError
 from simrig_core.transforms import Transform
 from simrig_core.values import parse_switch
 from simrig_systems.gazebo import from_gz_pose, gz_math, to_gz_pose
+from simrig_systems.motion import Motion
 
 _TOLERANCE = 1e-9
 """A base that is this near to its pose is left alone, since setting a pose is costly."""
@@ -75,6 +77,14 @@ class BaseHolder:
         pose = self._pose if self.is_held else self._model_pose(ecm)
         self._set_pose(Transform(position, pose.rotation))
         self._is_placed = True
+
+    def follow(self, motion: Motion) -> None:
+        """Give way to another system, which is about to give the model's frame this motion."""
+        if self.is_held and not motion.is_at_rest:
+            raise SimrigError("the robot is held, so its twist must be zero; release it first")
+        self._set_pose(motion.pose)
+        # That system has Gazebo's velocity commands removed afterwards.
+        self._is_placed = self._sets_velocity = False
 
     def step(self, seconds: float, jump: float, ecm: Any) -> None:
         """Prepare a step of this length, before which a joint jumps by `jump`."""

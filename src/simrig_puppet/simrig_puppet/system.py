@@ -11,6 +11,7 @@ from simrig_puppet.body import KIND, State
 from simrig_puppet.joint_holder import JointHolder
 from simrig_systems.channel import Message
 from simrig_systems.gazebo import gz_math, sim
+from simrig_systems.motion import Motion
 from simrig_systems.system import Host, System
 
 PAUSED_REPORT_GAP = 0.2
@@ -78,6 +79,12 @@ class Puppet(System):
                 vectors = gz_math.Vector3d(*point), gz_math.Vector3d(*force)
                 self._pushes.append(_Push(self._links[link], *vectors, seconds))
         self._is_commanded = True
+
+    def on_place(self, motion: Motion, ecm: Any) -> bool:
+        """Hold the robot at its new pose, if it is held."""
+        self._base.follow(motion)
+        self._is_commanded = True
+        return self._base.is_held
 
     def step(self, info: Any, ecm: Any) -> None:
         """Report the last step's result, and prepare the next."""

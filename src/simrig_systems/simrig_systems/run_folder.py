@@ -12,6 +12,11 @@ def system_name(kind: str, model: str) -> str:
     return f"{kind} of {model}"
 
 
+def model_of(system: str) -> str:
+    """Undo `system_name`: return the model's name."""
+    return system.partition(" of ")[2]
+
+
 def run_file(name: str, suffix: str) -> Path | None:
     """Return the path of a system's socket or status file. None under a bare `gz sim`."""
     folder = os.environ.get(VARIABLE)

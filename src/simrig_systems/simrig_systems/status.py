@@ -14,7 +14,7 @@ BEAT_PERIOD = 0.5
 """Wall-clock seconds."""
 
 MISSED_CHECKS = 40
-"""Checks without a beat that count as death. They come with Gazebo's statistics, at 10 Hz."""
+"""Reports without a beat that count as death. Gazebo's statistics come at 10 Hz."""
 
 
 class Heartbeat:
@@ -45,17 +45,18 @@ class Watch:
         self._last_beat: int | None = None
         self._missed = 0
 
-    def check(self) -> bool:
+    def check(self, reports: int = 1) -> bool:
         """Return whether the system has started. Raises SimrigError if it failed or went silent.
 
         Call it only on a sign that Gazebo's loop turns, so that a stall is not taken for a death.
+        `reports` counts those signs since the last call.
         """
         beat = None
         if self._path and self._path.exists():
             if reason := self._path.read_text():
                 raise SimrigError(f"the Gazebo system '{self._name}' failed:\n{reason}")
             beat = self._path.stat().st_mtime_ns
-        self._missed = self._missed + 1 if beat == self._last_beat else 0
+        self._missed = self._missed + reports if beat == self._last_beat else 0
         self._last_beat = beat
         if self._missed >= MISSED_CHECKS:
             what = "stopped running" if beat else "failed to load; Gazebo's output above says why"

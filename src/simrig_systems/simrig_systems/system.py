@@ -19,6 +19,7 @@ from xml.etree.ElementTree import Element
 
 from simrig_systems.channel import Message, SystemEnd
 from simrig_systems.gazebo import sim
+from simrig_systems.motion import Motion
 from simrig_systems.run_folder import run_file, system_name
 from simrig_systems.status import Heartbeat
 
@@ -47,8 +48,24 @@ class System:
         `info.sim_time` is the time at the end of that step; `ecm` holds the state at its start.
         """
 
+    def on_place(self, motion: Motion, ecm: Any) -> bool:
+        """Prepare for the model's frame being given this motion in the world, before the next step.
+
+        Return whether this system holds the model at rest there; else the physics takes over.
+        Raise SimrigError to refuse.
+        """
+        return False
+
     def reset(self, ecm: Any) -> None:
         """Start again after a world reset, which removes every component made since loading."""
+
+
+_systems: dict[int, list[System]] = {}
+
+
+def systems_of(model: int) -> list[System]:
+    """Return the systems of the model with this entity. All share Gazebo's one interpreter."""
+    return _systems.get(model, [])
 
 
 class Host:
@@ -65,6 +82,7 @@ class Host:
         self._heartbeat = Heartbeat(name)
         try:
             self._system = self._system_type(model, _to_xml(plugin), ecm)
+            _systems.setdefault(entity, []).append(self._system)
             if path := run_file(name, ".sock"):
                 self._channel = self._system.channel = SystemEnd(path, self._system.on_connect)
         except Exception:

@@ -5,6 +5,7 @@ from typing import Any
 
 from simrig_core.transforms import Transform, Vector, conjugate, rotate
 from simrig_systems.gazebo import from_gz_pose, gz_math, sim
+from simrig_systems.motion import Motion
 from simrig_walker.body import Body
 from simrig_walker.control import COMMAND_TIMEOUT, Controller
 from simrig_walker.names import HINGE, TORSO
@@ -31,6 +32,12 @@ class Drive:
         """Walk at this speed (m/s) and turn rate (rad/s) until the command lapses."""
         self._command = (speed, turn_rate)
         self._lapses_at = now + COMMAND_TIMEOUT
+
+    def restart_at(self, motion: Motion, ecm: Any) -> None:
+        """Forget the angles that are held, and have the foot roll along with a new motion."""
+        self._controller = None
+        forward, _, _ = rotate(conjugate(motion.pose.rotation), motion.linear)
+        self._hinge.reset_velocity(ecm, [forward / self._body.radius])
 
     def apply(self, ecm: Any, now: float, step: float) -> None:
         """Set the torques for the coming physics step."""

@@ -11,6 +11,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from simrig_systems.channel import Message
+from simrig_systems.motion import Motion
 from simrig_systems.system import Host, System
 from simrig_walker.body import Body
 from simrig_walker.drive import Drive
@@ -45,6 +46,11 @@ class WalkerSystem(System):
         """Take a command."""
         _, speed, turn_rate = message
         self._drive.command(speed, turn_rate, (info.sim_time - info.dt).total_seconds())
+
+    def on_place(self, motion: Motion, ecm: Any) -> bool:
+        """Let go of the heading that was held."""
+        self._drive.restart_at(motion, ecm)
+        return False
 
     def step(self, info: Any, ecm: Any) -> None:
         """Set the torques, and report the state if that is due."""

@@ -123,7 +123,7 @@ def _add_vehicle(plan: Plan, berth: Berth, weather: Weather) -> None:
         "command_timeout": plan.settings["command_timeout"].number(at_least=0),
     }
     root = vehicle.frame_id(vehicle.root)
-    plan.odometry.append(StartOdometry(topics.odometry.ros_topic, "world", root, pose))
+    plan.odometry.append(StartOdometry(topics.odometry.ros_topic, "world", root, pose, name))
     plan.add_node("simrig_marine", "driver", parameters, namespace=name)
     plan.wait_for("subscriber", topics.cmd_vel)
     for entry in (topics.odometry, topics.joint_states):

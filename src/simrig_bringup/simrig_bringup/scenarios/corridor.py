@@ -72,7 +72,7 @@ def _add_tug(plan: Plan, obstacles: list[Obstacle]) -> None:
     plan.world.require_system("Contact")
     topic, kinds = names.ODOMETRY_TOPIC, ("nav_msgs/msg/Odometry", "gz.msgs.Odometry")
     plan.bridge += [*tug.bridge, BridgeEntry(topic, topic, *kinds, Direction.GZ_TO_ROS)]
-    plan.odometry.append(StartOdometry(topic, "world", tug.root_link, tug.pose))
+    plan.odometry.append(StartOdometry(topic, "world", tug.root_link, tug.pose, tug.name))
     plan.add_robot(
         tug.name,
         tug.urdf(),

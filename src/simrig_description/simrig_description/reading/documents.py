@@ -1,6 +1,6 @@
 """From a path to the `<model>` or `<world>` that it describes, whatever its format."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,6 +27,8 @@ class Loading:
     resolver: Resolver
     report: Report = field(default_factory=Report)
     includes: int = 0
+    read_xml: Callable[[Path], Element] = read_loose_xml
+    """Reads each description and model.config, and may refuse it."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,8 @@ def read_document(
 ) -> Document:
     """Read a URDF, xacro or SDF file, or a model folder."""
     if path.name == "model.config" or path.is_dir():
-        path = _model_file(path if path.is_dir() else path.parent)
-    root = read_loose_xml(path)
+        path = _model_file(path if path.is_dir() else path.parent, loading)
+    root = loading.read_xml(path)
     if path.suffix == ".xacro" or "xacro" in root.nsmap:
         from simrig_description.reading.xacro_reader import expand_xacro  # Slow to import.
 
@@ -84,10 +86,10 @@ def _version(text: str) -> Version:
     return tuple(int(part) for part in text.strip().split(".") if part.isdecimal())
 
 
-def _model_file(folder: Path) -> Path:
+def _model_file(folder: Path, loading: Loading) -> Path:
     """Return the newest description that a folder's model.config lists, or else its only one."""
     if (folder / "model.config").is_file():
-        config = read_loose_xml(folder / "model.config")
+        config = loading.read_xml(folder / "model.config")
         listed = [
             entry for entry in config.iterchildren("sdf", "urdf") if (entry.text or "").strip()
         ]

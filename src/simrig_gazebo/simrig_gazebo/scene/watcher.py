@@ -6,20 +6,21 @@ from pathlib import Path
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from simrig_core.errors import InputError
+from simrig_core.errors import InputError, SimrigError
 from simrig_description.reading.uris import Resolver
-from simrig_gazebo.bindings import message_type, transport
+from simrig_gazebo.bindings import message_type
+from simrig_gazebo.requests import Requests
 from simrig_gazebo.scene.loose_links import LooseLinks
 from simrig_gazebo.scene.markers import build_scene
 from simrig_gazebo.scene.world import read_world
 from simrig_gazebo.subscription import Subscription, close_all
 
-_STATE_TIMEOUT_MS = 3000
+_STATE_SECONDS = 7.0
 _POSES_A_SECOND = 30
 
 
 class SceneWatcher:
-    """Reads the world again whenever a model is added or removed."""
+    """Reads the world again whenever a model is added or removed, or `mark_stale` is called."""
 
     def __init__(
         self,
@@ -28,15 +29,17 @@ class SceneWatcher:
         publish_scene: Callable[[MarkerArray], None],
         publish_tf: Callable[[TFMessage], None],
         warn: Callable[[str], object],
+        on_stale: Callable[[], None],
     ) -> None:
-        """Watch the world of this name. `frames` is as `build_scene` takes it."""
-        self._frames, self._warn = frames, warn
+        """Watch the world of this name. `frames` is as `build_scene` takes it.
+
+        `on_stale` is called, from any thread, when `update` has something new to do.
+        """
+        self._frames, self._warn, self._on_stale = frames, warn, on_stale
         self._publish_scene, self._publish_tf = publish_scene, publish_tf
         self._state_service = f"/world/{world}/state"
-        self._gazebo = transport.Node()
         self._resolver = Resolver()
         self._is_stale = True
-        self._is_following = False
         self._loose: LooseLinks | None = None
         self._published: MarkerArray | None = None
         self._reported: set[str] = set()
@@ -49,7 +52,7 @@ class SceneWatcher:
             max_rate=_POSES_A_SECOND,
         )
         self._changes = [
-            Subscription(f"/world/{world}/scene/{topic}", kind, self._on_change, self._warn_once)
+            Subscription(f"/world/{world}/scene/{topic}", kind, self.mark_stale, self._warn_once)
             for topic, kind in (
                 ("info", message_type("Scene")),
                 ("deletion", message_type("UInt32_V", "uint32_v")),
@@ -59,33 +62,36 @@ class SceneWatcher:
             subscription.listen()
 
     def update(self, is_watched: bool) -> None:
-        """Publish the scene if it has changed. Call this a few times a second."""
-        # A request made beside a busy subscription times out, so it waits for the next call.
-        if is_watched and self._is_stale and not self._is_following:
+        """Publish the scene if it has changed. This waits for Gazebo."""
+        if is_watched and self._is_stale:
             self._refresh()
         # Gazebo gathers poses on every step while anybody listens to them.
-        self._is_following = is_watched and not self._is_stale and self._loose is not None
-        self._poses.listen(self._is_following)
+        self._poses.listen(is_watched and self._loose is not None)
 
     def close(self) -> None:
         """Stop listening to Gazebo."""
         close_all([self._poses, *self._changes])
 
-    def _on_change(self, _: bytes) -> None:
+    def mark_stale(self, _news: object) -> None:
+        """Have the next `update` read the world again."""
         self._is_stale = True
+        self._on_stale()
 
     def _on_poses(self, data: bytes) -> None:
-        if self._loose and (moved := self._loose.transforms(self._poses_type.FromString(data))):
+        if (loose := self._loose) and (
+            moved := loose.transforms(self._poses_type.FromString(data))
+        ):
             self._publish_tf(TFMessage(transforms=moved))
 
     def _refresh(self) -> None:
         self._is_stale = False
-        empty, state = message_type("Empty"), message_type("SerializedStepMap", "serialized_map")
-        is_answered, answer = self._gazebo.request(
-            self._state_service, empty(), empty, state, _STATE_TIMEOUT_MS
-        )
+        kind = message_type("SerializedStepMap", "serialized_map")
+        try:
+            answer = Requests().ask(self._state_service, kind, _STATE_SECONDS)
+        except SimrigError:
+            answer = kind()
         # Before its first step, Gazebo answers with an empty state.
-        if not (is_answered and answer.state.entities):
+        if not answer.state.entities:
             self._is_stale = True
             return
         world = read_world(answer.state)

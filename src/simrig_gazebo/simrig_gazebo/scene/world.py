@@ -6,11 +6,11 @@ The state, unlike the `scene/info` service, holds current poses, transparency an
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from simrig_core.transforms import Transform
 from simrig_gazebo.bindings import message_type
+from simrig_gazebo.components import component_type
 
 
 @dataclass(frozen=True)
@@ -54,28 +54,19 @@ class World:
         return pose
 
 
-@cache
-def _component_type(name: str) -> int:
-    """Return a component's type id, which is the 64-bit FNV-1a hash of its registered name."""
-    digest = 0xCBF29CE484222325
-    for byte in f"gz_sim_components.{name}".encode():
-        digest = (digest ^ byte) * 0x100000001B3 % 2**64
-    return digest
-
-
 class _Entity:
     def __init__(self, message: Any) -> None:
         self.id: int = message.id
         self._components = {each.type: each.component for each in message.components.values()}
 
     def has(self, component: str) -> bool:
-        return _component_type(component) in self._components
+        return component_type(component) in self._components
 
     def text(self, component: str) -> str:
-        return str(self._components.get(_component_type(component), b""), errors="replace")
+        return str(self._components.get(component_type(component), b""), errors="replace")
 
     def message(self, component: str) -> Any | None:
-        content = self._components.get(_component_type(component))
+        content = self._components.get(component_type(component))
         return None if content is None else message_type(component).FromString(content)
 
     def pose(self) -> Transform:

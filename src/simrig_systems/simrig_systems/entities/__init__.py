@@ -1,0 +1,4 @@
+"""The system through which the world node lists, measures and places models."""
+
+NAME = "simrig's entities"
+"""Names its socket."""
