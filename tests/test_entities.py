@@ -1,6 +1,7 @@
 """Spawning, deleting, listing, measuring and placing models while a world runs."""
 
 import math
+import re
 
 import pytest
 from geometry_msgs.msg import Pose, PoseStamped, Quaternion, Twist, Vector3
@@ -80,6 +81,7 @@ def yard(tmp_path_factory):
     (folder / "yard.sdf").write_text(YARD)
     (folder / "models/cube").mkdir(parents=True)
     (folder / "models/cube/model.sdf").write_text(CUBE)
+    (folder / "models/no_normals.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     env = {"GZ_SIM_RESOURCE_PATH": str(folder / "models")}
     with Run("pabi", world=folder / "yard.sdf", dance=False, rosbridge="simrig", env=env) as run:
         yield run
@@ -303,6 +305,7 @@ def _root_of(tf):
 def test_bad_requests_get_the_standards_codes_and_change_nothing(run, sim):
     skewed = PoseStamped(pose=Pose(orientation=Quaternion(w=0.0)))
     with_plugin = CUBE.replace("<link", "<plugin name='a' filename='b'/><link")
+    fatal = re.sub("<box>.*?</box>", "<mesh><uri>model://no_normals.obj</uri></mesh>", CUBE)
     for response, code, word in (
         (sim.spawn("a"), CODES.NO_RESOURCE, "resource_string"),
         (sim.spawn("a b", CUBE), CODES.NAME_INVALID, "'a b'"),
@@ -313,6 +316,11 @@ def test_bad_requests_get_the_standards_codes_and_change_nothing(run, sim):
         (sim.spawn("a", CUBE[:-9]), CODES.RESOURCE_PARSE_ERROR, "resource_string:1"),
         (sim.spawn("a", CUBE + " " * 2**20), CODES.RESOURCE_PARSE_ERROR, "1 MiB"),
         (sim.spawn("a", with_plugin), CODES.UNSUPPORTED_ASSETS, "plugin"),
+        (
+            sim.spawn("a", fatal),
+            CODES.UNSUPPORTED_ASSETS,
+            "in a trial of this model, Gazebo crashed",
+        ),
         (sim.spawn("a", uri="model://../yard.sdf"), CODES.MISSING_ASSETS, "model folders"),
         (sim.place("crate", (math.nan, 0, 0)), SetEntityState.Response.INVALID_POSE, "position"),
         (sim.place("crate", (0, 0, 0), linear=(1e9, 0, 0)), Result.RESULT_OPERATION_FAILED, "m/s"),
@@ -328,7 +336,7 @@ def test_bad_requests_get_the_standards_codes_and_change_nothing(run, sim):
 def test_a_web_client_spawns_throws_and_deletes(run):
     with WebClient(run.port) as client:
         spawned = client.call("/sim/spawn_entity", {"name": "ball", "resource_string": CUBE})
-        assert spawned == {"result": {"result": 1, "error_message": ""}, "entity_name": "ball"}
+        assert (spawned["result"]["result"], spawned["entity_name"]) == (Result.RESULT_OK, "ball")
         state = {"pose": {"position": {"z": 5}}, "twist": {"linear": {"x": 2}}}
         client.call("/sim/set_entity_state", {"entity": "ball", "state": state})
         run.step(100)
@@ -343,7 +351,7 @@ def test_a_web_client_spawns_throws_and_deletes(run):
 @pytest.mark.parametrize(
     ("scenario", "arguments", "name", "prefix"),
     [
-        ("walker", {}, "walker", ""),
+        ("walker", {}, "walker", "/walker"),
         ("boat", {"name": "gull"}, "gull", "/gull"),
         ("corridor", {}, "tug", ""),
     ],

@@ -8,9 +8,9 @@ from PIL import Image
 
 from simrig_core.errors import SimrigError
 from simrig_core.xml_reader import parse_xml
+from simrig_gazebo.entities.reading import read_spawnable
 from simrig_gazebo.entities.refusal import RefusalError
 from simrig_gazebo.entities.selection import matching
-from simrig_gazebo.worker import Worker
 
 BOX = "<box><size>1 1 1</size></box>"
 TRIANGLES = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"
@@ -71,18 +71,13 @@ def top(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def read(top):
-    worker = Worker("simrig_gazebo.entities.reading")
-
     def read(source):
         source = source.replace("TOP", str(top))
         uri, text = ("", source) if "<" in source else (source, "")
-        code, *rest = worker.call([uri, text, [str(top / "models")]], 60)
-        if code:
-            raise RefusalError(code, rest[0])
-        return parse_xml(rest[1], "the answer"), rest[2]
+        spawnable = read_spawnable(uri, text, [str(top / "models")])
+        return parse_xml(spawnable.sdf, "the answer"), spawnable.remarks
 
-    yield read
-    worker.end()
+    return read
 
 
 @pytest.mark.parametrize(

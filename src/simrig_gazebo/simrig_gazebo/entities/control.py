@@ -14,7 +14,7 @@ from simrig_gazebo.requests import Requests
 from simrig_gazebo.worker import Worker
 from simrig_systems.motion import Motion
 
-_READING_SECONDS = 30.0
+_READING_SECONDS = 45.0
 
 
 class Model(NamedTuple):

@@ -7,7 +7,7 @@ from PIL import Image
 
 from simrig_core.files import MEBIBYTE
 from simrig_core.xml_reader import Element
-from simrig_description.elements import error_at, place, remove, select, switch_in, text_in
+from simrig_description.elements import child, error_at, place, remove, select, switch_in, text_in
 from simrig_description.model.shapes import shape_bounds
 from simrig_description.report import Report
 from simrig_gazebo.entities.model_folders import ModelFolders
@@ -68,10 +68,14 @@ def keep_passive_parts(model: Element, report: Report) -> None:
                 name = f" {element.get('name')!r}" if element.get("name") else ""
                 report.warn(element, f"the <{element.tag}>{name} of a spawned model is left out")
             remove(element)
+    for mesh in model.iterfind(".//mesh[@optimization]"):
+        report.warn(mesh, "the optimization of a spawned mesh is left out: it would stall Gazebo")
+        del mesh.attrib["optimization"]
 
 
 def check_numbers(model: Element) -> None:
-    """Raise InputError if a flat model has too many parts, or a number is out of its range."""
+    """Raise InputError if a flat model has no link or too many parts, or a number is out of its range."""
+    child(model, "link")
     counts = [("links", "link", MOST_LINKS), ("shapes", "link/*/geometry", MOST_SHAPES)]
     if not switch_in(model, "static"):
         counts.append(("collisions that move", "link/collision", MOST_MOVING_COLLISIONS))

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from simrig_core.errors import InputError
-from simrig_core.transforms import Transform
 from simrig_core.xml_reader import xml_text
+from simrig_description.elements import remove_all, switch_in, unmarked_copy
 from simrig_description.model.flattening import convert
+from simrig_description.model.gazebo_check import check_with_gazebo
 from simrig_description.reading.documents import SDF_VERSION, Loading, read_document
 from simrig_description.robot import Robot
 from simrig_gazebo.entities import limits
@@ -70,21 +71,31 @@ def _read(path: Path, files: ModelFolders) -> Spawnable:
     convert(model, document, loading, [])
     limits.keep_passive_parts(model, loading.report)
     limits.check_assets(model, files)
-    robot = Robot(model, loading.report)  # Mends the joints and inertias in place.
+    if switch_in(model, "static"):
+        # Gazebo has no use for them, and yet refuses faulty ones.
+        for path in ("joint", "frame", "link/inertial"):
+            remove_all(model, path)
+    else:
+        Robot(model, loading.report)  # Mends the names, joints and inertias in place.
+        remove_all(model, "joint/axis/mimic")  # Harmonic's default physics refuses it.
+    remove_all(model, "pose")
     limits.check_numbers(model)
-    robot.check()
-    robot.pose = Transform()
+    check_with_gazebo(model, loading.report)
     root = etree.Element("sdf", version=SDF_VERSION)
-    root.append(robot.model())
+    root.append(unmarked_copy(model))
     return Spawnable(name, xml_text(root), str(loading.report).strip())
 
 
 def _answer(uri: str, text: str, folders: list[str]) -> tuple[str, ...]:
     """Return a refusal's code and text, or no code and the fields of a Spawnable."""
+    from simrig_gazebo.entities.trial import try_out  # Only this process may import it.
+
     try:
-        return ("", *read_spawnable(uri, text, folders))
+        spawnable = read_spawnable(uri, text, folders)
+        try_out(spawnable.sdf)
     except RefusalError as refusal:
         return (refusal.code, str(refusal))
+    return ("", *spawnable)
 
 
 if __name__ == "__main__":
