@@ -46,5 +46,8 @@ def add_controls(plan: Plan) -> None:
 
 
 def _renders(plan: Plan) -> bool:
+    systems = (plugin.get("name", "") for plugin in plan.world.element.iterfind("plugin"))
+    if not any(name.endswith("::Sensors") for name in systems):
+        return False
     kinds = {sensor.get("type", "") for sensor in plan.world.element.iter("sensor")}
     return plan.includes_rendered_sensors or any(t in k for t in _RENDERED_TYPES for k in kinds)

@@ -74,7 +74,7 @@ def keep_passive_parts(model: Element, report: Report) -> None:
 
 
 def check_numbers(model: Element) -> None:
-    """Raise InputError if a flat model has no link or too many parts, or a number is out of its range."""
+    """Raise InputError if a flat model has no link, too many parts or a number out of range."""
     child(model, "link")
     counts = [("links", "link", MOST_LINKS), ("shapes", "link/*/geometry", MOST_SHAPES)]
     if not switch_in(model, "static"):

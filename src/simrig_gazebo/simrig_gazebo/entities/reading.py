@@ -73,8 +73,8 @@ def _read(path: Path, files: ModelFolders) -> Spawnable:
     limits.check_assets(model, files)
     if switch_in(model, "static"):
         # Gazebo has no use for them, and yet refuses faulty ones.
-        for path in ("joint", "frame", "link/inertial"):
-            remove_all(model, path)
+        for part in ("joint", "frame", "link/inertial"):
+            remove_all(model, part)
     else:
         Robot(model, loading.report)  # Mends the names, joints and inertias in place.
         remove_all(model, "joint/axis/mimic")  # Harmonic's default physics refuses it.
