@@ -15,6 +15,10 @@ from simrig_gazebo.entities.selection import matching
 BOX = "<box><size>1 1 1</size></box>"
 TRIANGLES = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"
 PLUGIN = "<plugin name='a' filename='b'/>"
+POINT_MASS = (
+    "<inertial><mass>1</mass>"
+    "<inertia><ixx>1e-12</ixx><iyy>1e-12</iyy><izz>1e-12</izz></inertia></inertial>"
+)
 XACRO = "xmlns:xacro='http://www.ros.org/wiki/xacro'"
 
 
@@ -145,6 +149,7 @@ def test_nothing_is_downloaded(read):
         (mesh("model://good/model.sdf"), "a mesh must be one of"),
         (textured("model://good/broken.png"), "as a PNG or JPEG"),
         (model("<heightmap/>"), "must hold one of: box"),
+        (model(in_link=POINT_MASS), "needs moments of inertia of at least 7.5e-09, not 1e-12"),
         (model("<plane/>"), "only a static model"),
         (model("<sphere><radius>-1</radius></sphere>"), "<radius> must be 1e-05 to 10000, not -1"),
         (model("<box><size>1e12 1 1</size></box>"), "<size> must be"),

@@ -3,12 +3,24 @@
 import math
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from simrig_core.files import MEBIBYTE
 from simrig_core.xml_reader import Element
-from simrig_description.elements import child, error_at, place, remove, select, switch_in, text_in
-from simrig_description.model.shapes import shape_bounds
+from simrig_description.elements import (
+    child,
+    error_at,
+    number_in,
+    place,
+    pose_of,
+    remove,
+    select,
+    switch_in,
+    text_in,
+)
+from simrig_description.model.inertia import MOMENTS
+from simrig_description.model.shapes import link_corners, shape_bounds
 from simrig_description.report import Report
 from simrig_gazebo.entities.model_folders import ModelFolders
 from simrig_gazebo.entities.refusal import RefusalError
@@ -22,6 +34,9 @@ MOST_ASSET_BYTES = 64 * MEBIBYTE
 MOST_TEXTURE_SIDE = 8192
 LONGEST = 1e4
 """Metres."""
+
+_LEAST_GYRATION = 1e-4
+"""A link's least radius of gyration, as a part of how far its collisions reach."""
 
 _MESHES = (".stl", ".obj", ".dae", ".glb", ".gltf")
 _SHAPES = ("box", "sphere", "cylinder", "capsule", "ellipsoid", "cone", "plane", "mesh")
@@ -44,6 +59,7 @@ _RANGES = {
     ".//geometry/*[not(self::capsule)]/length": (1e-5, LONGEST),
     ".//geometry/capsule/length": (0, LONGEST),
     ".//mass | .//density": (1e-9, 1e9),
+    "link[collision]/inertial/mass": (1e-6, 1e7),
     ".//ixx | .//iyy | .//izz": (1e-15, 1e15),
     ".//limit/lower": (-math.inf, LONGEST),
     ".//limit/upper": (-LONGEST, math.inf),
@@ -93,6 +109,22 @@ def check_numbers(model: Element) -> None:
     for element in select(model, ".//plane/normal | .//axis/xyz | .//axis2/xyz"):
         if math.hypot(*_numbers(element)) < 1e-6:
             raise error_at(element, f"<{element.tag}> must be a direction, and not zero")
+    for link in select(model, "link[collision and inertial/inertia]"):
+        _check_inertia(link)
+
+
+def _check_inertia(link: Element) -> None:
+    """The contact solver aborts on a link that is far easier to turn than to push."""
+    xx, xy, xz, yy, yz, zz = (
+        number_in(link, f"inertial/inertia/{name}", float(name[1] == name[2])) for name in MOMENTS
+    )
+    least = np.linalg.eigvalsh([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]])[0]
+    centre = pose_of(child(link, "inertial")).position
+    reach = max((math.dist(corner, centre) for corner in link_corners(link)), default=0.0)
+    needed = number_in(link, "inertial/mass", 1.0) * (_LEAST_GYRATION * reach) ** 2
+    if least < needed:
+        problem = f"needs moments of inertia of at least {needed:.3g}, not {least:.3g}"
+        raise error_at(link, f"for its mass and size, link {link.get('name')!r} {problem}")
 
 
 def _numbers(element: Element) -> list[float]:
