@@ -1,6 +1,10 @@
 """The checker's predictions, against what the tug and its cart do in Gazebo."""
 
+import contextlib
 import math
+import os
+import signal
+import subprocess
 
 import pytest
 from geometry_msgs.msg import Twist, Vector3
@@ -34,12 +38,24 @@ def latched(run, topic, kind=FootprintVerdict):
     return run.ros.listen(topic, kind, qos.LATCHED)
 
 
+@contextlib.contextmanager
+def listening(command, env):
+    with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, process_group=0) as program:
+        try:
+            yield
+            assert program.poll() is None
+        finally:
+            os.killpg(program.pid, signal.SIGKILL)  # `gz` leaves the work to a child.
+
+
 def apart(a, b):
     return math.hypot(a.x - b.x, a.y - b.y)
 
 
 def test_the_cart_hits_the_pillar_where_predicted_and_again_after_a_reset():
-    with Run("corridor", route="tight") as run:
+    # Gazebo's own window subscribes to this, and a reset after a contact must not crash it.
+    window = ("gz", "topic", "--echo", "--topic", "/world/corridor/state")
+    with Run("corridor", route="tight") as run, listening(window, run.env):
         predicted = latched(run, "/footprint/verdict").latest()
         assert (predicted.body, predicted.obstacle) == ("cart", "pillar_4")
         markers = latched(run, "/footprint/markers", MarkerArray).latest().markers
@@ -54,6 +70,8 @@ def test_the_cart_hits_the_pillar_where_predicted_and_again_after_a_reset():
             assert apart(seen.point, predicted.point) < 0.1
             assert apart(seen.pose.position, predicted.pose.position) < 0.1
             assert seen.distance == pytest.approx(predicted.distance, abs=0.1)
+        run.reset()
+        run.wait_sim(1)
 
 
 def test_the_wide_route_is_clear_in_both_and_then_a_person_can_drive():

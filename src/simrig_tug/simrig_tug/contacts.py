@@ -3,9 +3,6 @@
 A reset silences Gazebo Harmonic's contact sensors: it restarts their system, which finds only
 sensors that are new. But the physics still records the contacts of any collision that it is asked
 to. A TouchPlugin then tells of the first, and the world's state says where it is.
-
-That state must be asked for. A subscription to it after a reset has Gazebo look up the contact
-records that the reset took away, which crashes it.
 """
 
 import functools
@@ -17,6 +14,7 @@ from typing import Any, NamedTuple
 from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type
+from simrig_gazebo.contact_records import Collision, ContactRecords
 from simrig_gazebo.requests import Requests
 from simrig_gazebo.subscription import Subscription, close_all
 from simrig_tug.layout import Layout
@@ -27,32 +25,7 @@ _PATIENCE = 30.0
 _LOOKS = 5
 """How often to look for a touch in the world's state, since a loose object bounces."""
 
-_CONTACTS, _ENTITY = message_type("Contacts"), message_type("Entity")
-_STATE = message_type("SerializedStepMap", "serialized_map")
-
-
-def _component_key(name: str) -> int:
-    """Return what Gazebo's state files a kind of component under: a signed 64-bit FNV-1a hash."""
-    key = functools.reduce(
-        lambda value, byte: (value ^ byte) * 0x100000001B3 % 2**64,
-        f"gz_sim_components.{name}".encode(),
-        0xCBF29CE484222325,
-    )
-    return int.from_bytes(key.to_bytes(8), signed=True)
-
-
-_NAME, _PARENT, _COLLISION, _CONTACT_DATA = map(
-    _component_key, ("Name", "ParentEntity", "Collision", "ContactSensorData")
-)
-
-
-class _Sight(NamedTuple):
-    """A tug in the world's state."""
-
-    time: float
-    model: int
-    records: dict[int, bytes | None]
-    """Each body's serialized gz.msgs.Contacts, if they are recorded, by its collision's entity."""
+_CONTACTS = message_type("Contacts")
 
 
 class Contacts:
@@ -76,7 +49,7 @@ class Contacts:
             for vehicle in layout.vehicles
             for part in vehicle.parts
         }
-        self._requests, self._one_at_a_time = Requests(), threading.Lock()
+        self._records, self._one_at_a_time = ContactRecords(world, _PATIENCE), threading.Lock()
         self._task: Future[None] | None = None
         self._sensors = Subscription(names.gz_contacts, _CONTACTS, self._take_sensed, on_error)
         self._touches = Subscription(
@@ -119,12 +92,10 @@ class Contacts:
         threading.Thread(target=run, daemon=True).start()
 
     def _revive(self) -> None:
-        if self._enable():
-            return
-        wait_until(self._enable, "Gazebo to record the tug's contacts", _PATIENCE)
+        self._records.record(self._paths)
         # It must come now: it watches only the collisions that are recorded when it starts.
         request = message_type("EntityPlugin_V", "entity_plugin_v")()
-        request.entity.id = self._look().model
+        request.entity.id = self._look()[1][0].model
         request.plugins.add(
             filename="gz-sim-touchplugin-system",
             name="gz::sim::systems::TouchPlugin",
@@ -132,16 +103,8 @@ class Contacts:
             innerxml="<target>/</target><time>-1</time><enabled>true</enabled>"
             f"<namespace>{self._names.gz_contacts.lstrip('/')}</namespace>",
         )
-        self._requests.order(f"{self._world}/entity/system/add", request, _PATIENCE)
-        self._report(self._look())  # Its one message may come before anybody is connected.
-
-    def _enable(self) -> bool:
-        """Ask for the contacts of each body that lacks them, and return whether none did."""
-        numb = [number for number, record in self._look().records.items() if record is None]
-        for number in numb:
-            request = _ENTITY(id=number, type=_ENTITY.COLLISION)
-            self._requests.order(f"{self._world}/enable_collision", request, _PATIENCE)
-        return not numb
+        Requests().order(f"{self._world}/entity/system/add", request, _PATIENCE)
+        self._report(*self._look())  # Its one message may come before anybody is connected.
 
     def _take_sensed(self, data: bytes) -> None:
         contacts = _CONTACTS.FromString(data)
@@ -152,41 +115,22 @@ class Contacts:
 
     def _locate_touch(self) -> None:
         for _ in range(_LOOKS):
-            if self._report(sight := self._look()):
+            time, bodies = self._look()
+            if self._report(time, bodies):
                 return
-        self._on_contacts(None, sight.time)
+        self._on_contacts(None, time)
 
-    def _report(self, sight: _Sight) -> bool:
+    def _report(self, time: float, bodies: list[Collision]) -> bool:
         """Hand over what is touched, and return whether there is anything."""
-        for record in filter(None, sight.records.values()):
-            self._on_contacts(_CONTACTS.FromString(record), sight.time)
-        return any(sight.records.values())
+        for record in (records := [each.record for each in bodies if each.record]):
+            self._on_contacts(_CONTACTS.FromString(record), time)
+        return bool(records)
 
-    def _look(self) -> _Sight:
-        step = self._requests.ask(f"{self._world}/state", _STATE, _PATIENCE)
-        entities, model, records = step.state.entities, 0, {}
-        for number, entity in entities.items():
-            components = entity.components
-            if _COLLISION in components and _path(number, entities) in self._paths:
-                is_recorded = _CONTACT_DATA in components
-                records[number] = components[_CONTACT_DATA].component if is_recorded else None
-                model = _parent(entities[_parent(entity)])
-        return _Sight(seconds_of(step.stats.sim_time), model, records)
+    def _look(self) -> tuple[float, list[Collision]]:
+        time, collisions = self._records.look()
+        return time, [each for each in collisions if each.path in self._paths]
 
 
 def seconds_of(time: Any) -> float:
     """Return a gz.msgs.Time in seconds."""
     return float(time.sec + time.nsec / 1e9)
-
-
-def _parent(entity: Any) -> int:
-    return int(entity.components[_PARENT].component)
-
-
-def _path(number: int, entities: Any) -> tuple[str, ...]:
-    """Return the names from a member of the world down to this entity."""
-    components = entities[number].components
-    if _PARENT not in components:
-        return ()
-    parent = _parent(entities[number])
-    return (*_path(parent, entities), components[_NAME].component.decode(errors="replace"))

@@ -131,8 +131,8 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         bridge=robot.bridge,
         cameras=robot.cameras,
         odometry=tuple(
-            StartOdometry(drive.odometry_topic, drive.odometry_frame, drive.base_frame, Transform())
-            for drive in robot.drives
+            StartOdometry(d.odometry_topic, d.odometry_frame, d.base_frame, Transform(), False)
+            for d in robot.drives
         ),
         stock_systems=robot.systems,
         python_systems=(KIND,),

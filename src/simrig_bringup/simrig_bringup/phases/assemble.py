@@ -48,7 +48,7 @@ def assemble(setup: Setup, parts: Sequence[Part]) -> Assembly:
     set_stock_buoyancy(world.element, parts)
     _survey(setup, parts)
     parts = (*connect_cameras(parts, take_noise(world.element)), Part(remarks=_overlaps(parts)))
-    if options.paused and (model := shutter(world.element)) is not None:
+    if (model := shutter(world.element)) is not None:
         world.add_model(model)
     return Assembly(world, parts)
 

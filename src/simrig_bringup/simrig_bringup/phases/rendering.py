@@ -92,4 +92,5 @@ def shutter(world: Element) -> Element | None:
     """Return the model that makes a paused world render, if this one has anything to render."""
     kinds = {sensor.get("type", "") for sensor in world.iter("sensor")}
     renders = any(word in kind for word in _RENDERED_TYPES for kind in kinds)
-    return parse_xml(_SHUTTER, "the shutter") if renders else None
+    has_renderer = any(each.get("name", "").endswith("::Sensors") for each in world.iter("plugin"))
+    return parse_xml(_SHUTTER, "the shutter") if renders and has_renderer else None

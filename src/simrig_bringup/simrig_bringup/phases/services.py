@@ -34,7 +34,7 @@ def state_publishers(assembly: Assembly, options: Options) -> Iterator[Part]:
 
 
 def controls(assembly: Assembly, world_file: Path) -> Part:
-    """Return the node that pauses, steps and resets the world, and watches its systems."""
+    """Return the node that pauses, steps, resets and changes the world, and watches its systems."""
     parts, starts = assembly.parts, [start for part in assembly.parts for start in part.odometry]
     has_shutter = assembly.world.element.find(f"model[@name='{SHUTTER}']") is not None
     parameters = {
@@ -42,6 +42,8 @@ def controls(assembly: Assembly, world_file: Path) -> Part:
         "world_file": world_file,
         "systems": [system_name(kind, part.name) for part in parts for kind in part.python_systems],
         "reset_services": [name for part in parts for name in part.reset_services],
+        "robots": list(assembly.bodies),
+        "odometry_models": [p.name if s.is_true_pose else "" for p in parts for s in p.odometry],
         "odometry_topics": [start.topic for start in starts],
         "odometry_frames": [start.frame for start in starts],
         "odometry_child_frames": [start.child_frame for start in starts],
