@@ -5,14 +5,12 @@ sensors that are new. But the physics still records the contacts of any collisio
 to. A TouchPlugin then tells of the first, and the world's state says where it is.
 """
 
-import functools
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, NamedTuple
+from typing import Any
 
 from simrig_core.errors import SimrigError
-from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.contact_records import Collision, ContactRecords
 from simrig_gazebo.requests import Requests
