@@ -5,6 +5,7 @@ subscribers of its state, such as its own window. Sending that list then crashes
 be back before the first step after a reset.
 """
 
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from simrig_core.waiting import wait_until
@@ -57,7 +58,7 @@ class ContactRecords:
         """Return the paths of the shapes that have a record."""
         return {each.path for each in self.look()[1] if each.record is not None}
 
-    def record(self, paths: set[tuple[str, ...]]) -> None:
+    def record(self, paths: Container[tuple[str, ...]]) -> None:
         """Return once these shapes have records, as far as they are in the world."""
 
         def ask_for_the_missing() -> bool:
