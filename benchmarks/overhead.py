@@ -29,11 +29,13 @@ ROUNDS = 3
 BOATS = 32
 IDLE_SECONDS = 8.0
 MEGABYTE = 1e6
-_PYTHON_SYSTEM = re.compile(r"<plugin [^>]*PythonSystemLoader.*?</plugin>", re.DOTALL)
+_OURS = re.compile(
+    r'<plugin [^>]*PythonSystemLoader.*?</plugin>|<model name="simrig_.*?</model>', re.DOTALL
+)
 
 
 class BareGazebo:
-    """A run's Gazebo command on a copy of its world, with none of simrig's systems."""
+    """A run's Gazebo command on a copy of its world, with none of simrig's systems or models."""
 
     def __init__(self, run: Run, copy: Path) -> None:
         folder, environment = run.folder, run.host_of("world").environ()
@@ -41,7 +43,7 @@ class BareGazebo:
             (twin := copy / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
             if file.suffix in (".sdf", ".urdf"):
                 text = file.read_text().replace(str(folder), str(copy))
-                twin.write_text(_PYTHON_SYSTEM.sub("", text))
+                twin.write_text(_OURS.sub("", text))
             else:
                 shutil.copyfile(file, twin)
         self._environment = {k: v.replace(str(folder), str(copy)) for k, v in environment.items()}

@@ -260,7 +260,7 @@ def planned(folder, *words):
 def test_the_roboy_of_a_classic_world_is_the_scenarios_robot(files, tmp_path):
     plan = planned(tmp_path, "roboy", f"world:={files / 'roboy.world'}")
     assert [robot["joint_states_topic"] for robot in plan.viewer["robots"]] == ["/joint_states"]
-    (model,) = read_xml(plan.world_file).iterfind("world/model")
+    (model,) = read_xml(plan.world_file).xpath("world/model[@name != 'simrig_shutter']")
     assert model.findtext("pose") == "3 0 0 0 0 0"
 
 

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
+from visualization_msgs.msg import MarkerArray
 
 from simrig_bringup.installed import find_file, shipped
 from simrig_bringup.scenario import load_scenario
@@ -76,6 +77,7 @@ def test_every_topic_and_frame_is_live(name, tmp_path):
             frames |= {
                 prefix + link.get("name") for link in parse_xml(urdf.data, "urdf").iterfind("link")
             }
-        with TfTree(run.ros) as tf:
+        # Loose objects are in TF while the scene has a listener, as it has in RViz.
+        with run.ros.listen("/scene", MarkerArray, qos.LATCHED), TfTree(run.ros) as tf:
             for frame in frames:
                 tf.world_pose(frame)

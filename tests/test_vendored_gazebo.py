@@ -123,4 +123,4 @@ def test_the_simulators_command_is_spelt_in_one_place():
     patterns = ("src/*/simrig_*/**/*.py", "benchmarks/*.py")
     files = [file for pattern in patterns for file in ROOT.glob(pattern)]
     spelling = [file.name for file in files if '"gz", "sim"' in file.read_text()]
-    assert spelling == ["gazebo_install.py"]
+    assert spelling == ["install.py"]

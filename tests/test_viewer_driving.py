@@ -75,8 +75,8 @@ def test_keys_and_the_pad_drive_while_they_are_held(run, viewer):
     viewer.use("Drive")
     keyboard, mouse = viewer.page.keyboard, viewer.page.mouse
     with (
-        run.ros.listen("/walker/cmd_vel", Twist) as commands,
-        run.ros.listen("/walker/odom", Odometry) as odometry,
+        run.ros.listen("/cmd_vel", Twist) as commands,
+        run.ros.listen("/odom", Odometry) as odometry,
     ):
         keyboard.down("w")
         is_sent(0.5, 0)
@@ -101,7 +101,7 @@ def test_a_lost_connection_is_shown_and_comes_back(run, viewer):
     with Run("corridor", **CORRIDOR, port=run.port) as again:
         expect(viewer.banner).to_be_hidden()
         viewer.page.keyboard.down("s")
-        with again.ros.listen("/walker/odom", Odometry) as odometry:
+        with again.ros.listen("/odom", Odometry) as odometry:
             odometry.latest(lambda message: message.pose.pose.position.x < -0.05)
         viewer.page.keyboard.up("s")
         expect(viewer.page.locator(".joint output").first).not_to_have_text("0.0°")

@@ -60,7 +60,7 @@ def bridged(plan):
 
 
 def rates(plan):
-    sensors = plan.world.element.iterfind(".//sensor[@type='camera']")
+    sensors = plan.world.element.xpath("model[@name != 'simrig_shutter']//sensor[@type='camera']")
     return {s.getparent().getparent().get("name"): s.findtext("update_rate") for s in sensors}
 
 
