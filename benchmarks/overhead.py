@@ -1,6 +1,7 @@
 """What a run costs beside bare `gz sim` on the same world: time to `ready`, CPU and memory."""
 
 import contextlib
+import itertools
 import os
 import re
 import shutil
@@ -52,31 +53,36 @@ class BareGazebo:
 
     @contextlib.contextmanager
     def until(
-        self, topic: str, kind: str, condition: Callable[[Any], bool]
+        self, topics: list[str], kind: str, condition: Callable[[Any], bool]
     ) -> Iterator[tuple[Program, float]]:
-        """Yield Gazebo, and the seconds that it took to send a message that meets the condition."""
-        node, heard = transport.Node(), []
+        """Yield Gazebo, and the seconds that it took to send a fitting message on every topic."""
+        node, heard, turns = transport.Node(), {}, itertools.cycle(topics)
 
-        def hear(message: Any) -> None:
-            if condition(message):
-                heard.append(time.monotonic())
+        def listen(listener: Any, topic: str) -> None:
+            def hear(message: Any) -> None:
+                if condition(message):
+                    heard.setdefault(topic, time.monotonic())
+
+            listener.subscribe(message_type(kind, kind.lower()), topic, hear)
 
         def has_heard() -> bool:
             if gazebo.process.poll() is not None:
                 raise SimrigError(f"Gazebo ended:\n{gazebo.output}")
             # Gazebo may drop a registration as it starts, and a twin subscription repeats it.
-            twin = transport.Node()
-            twin.subscribe(message_type(kind, kind.lower()), topic, hear)
-            time.sleep(0.1)
-            twin.unsubscribe(topic)
-            return bool(heard)
+            if (topic := next(turns)) not in heard:
+                listen(twin := transport.Node(), topic)
+                time.sleep(0.1)
+                twin.unsubscribe(topic)
+            return len(heard) == len(topics)
 
-        node.subscribe(message_type(kind, kind.lower()), topic, hear)
+        for topic in topics:
+            listen(node, topic)
         command = (*GZ_SIM, "-sr", "--headless-rendering", self._world)
         with Program(*command, env=self._environment) as gazebo:
-            wait_until(has_heard, f"a message on {topic}", 200)
-            node.unsubscribe(topic)
-            yield gazebo, heard[0] - gazebo.started_at
+            wait_until(has_heard, f"a message on {topics[-1]}", 200)
+            for topic in topics:
+                node.unsubscribe(topic)
+            yield gazebo, max(heard.values()) - gazebo.started_at
             gazebo.process.kill()
 
 
@@ -110,7 +116,7 @@ def roboy(folder: Path) -> list[float]:
     with up("roboy") as (run, ready):
         ours, gazebo = loads([p.pid for p in own_processes(run)], [run.process("gz sim").pid])
         bare = BareGazebo(run, folder)
-    with bare.until("/roboy/camera/image", "Image", bool) as (program, frame):
+    with bare.until(["/roboy/camera/image"], "Image", bool) as (program, frame):
         return [ready, frame, ours, gazebo, *loads([program.process.pid])]
 
 
@@ -137,9 +143,9 @@ def fleet(folder: Path) -> list[float]:
         reached = reachable(run, names)
         megabytes = sum(each.memory_info().rss for each in own_processes(run)) / MEGABYTE
         bare = BareGazebo(run, folder / "copy")
-    with bare.until(f"/{names[-1]}/ping/range", "LaserScan", bool) as (_, echo):
+    with bare.until([f"/{name}/ping/range" for name in names], "LaserScan", bool) as (_, echo):
         pass
-    with bare.until("/clock", "Clock", lambda clock: clock.sim.nsec > 0) as (_, step):
+    with bare.until(["/clock"], "Clock", lambda clock: clock.sim.nsec > 0) as (_, step):
         return [ready, step, echo, reached, megabytes]
 
 
@@ -166,7 +172,7 @@ def main() -> int:
     what, ready = f"{BOATS} boats", median(readies)
     results += [
         # `ready` waits for every Ping, so Gazebo is timed to that too, as for Roboy's camera.
-        compare(f"{what}: ready, against gz sim to an echo", ready, median(echoes), "s", at_most=2),
+        compare(f"{what}: ready, against gz sim to echoes", ready, median(echoes), "s", at_most=2),
         compare(f"{what}: ready, against gz sim to its first step", ready, median(steps), "s"),
         compare(f"{what}: reached by a new node", min(reached), BOATS, "boats", at_least=1),
         compare(

@@ -22,7 +22,7 @@ from simrig_core.transforms import Transform, Vector
 from simrig_core.values import parse_number
 from simrig_core.xml_reader import parse_xml
 from simrig_core.yaml_reader import Value
-from simrig_description.elements import error_at, number_in, set_pose
+from simrig_description.elements import error_at, number_in, remove_all, set_pose
 from simrig_description.model.wiring import Camera
 from simrig_description.poses import Placing, read_placing
 from simrig_description.reading.urdf_reader import urdf_to_model
@@ -116,7 +116,10 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     write_folder(files, folder)
     urdf = files[f"{name}.urdf"].decode()
     (model,) = parse_xml(files["model.sdf"].decode(), folder / "model.sdf")
-    solid = urdf_to_model(parse_xml(urdf, folder / f"{name}.urdf"), Report())
+    shapes = parse_xml(urdf, folder / f"{name}.urdf")
+    for other in ("link/visual", "link/inertial"):
+        remove_all(shapes, other)
+    solid = urdf_to_model(shapes, Report())
     for each in (model, solid):
         set_pose(each, pose)
 

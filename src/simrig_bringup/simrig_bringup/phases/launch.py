@@ -35,10 +35,11 @@ def launch(name: str, rviz_config: Value, setup: Setup, assembly: Assembly, run_
     write_file(world_file := run_dir / "world.sdf", xml_text(assembly.world.root))
     environment = _environment(options, run_dir)
     parts = [
+        # It is made first, as Gazebo renders no sensor until the bridge has asked for it.
+        services.bridge(assembly, options, run_dir),
         *assembly.parts,
         *services.state_publishers(assembly, options),
         services.controls(assembly, world_file),
-        services.bridge(assembly, options, run_dir),
         services.scene(assembly),
         services.real_camera(options),
     ]
