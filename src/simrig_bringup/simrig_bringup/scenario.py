@@ -59,7 +59,7 @@ class Scenario:
         faults.errors.sort(key=_first_line)
         faults.raise_any()
         assembly = assemble(setup, parts)
-        remarks = (setup.remarks, *(part.remarks for part in assembly.parts))
+        remarks = (setup.world.report, *(part.remarks for part in assembly.parts))
         print(*remarks, sep="", end="", file=sys.stderr, flush=True)
         return launch(self.name, self.rviz_config, setup, assembly, run_dir)
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from simrig_core.names import in_namespace
+
 ROOT_LINK = "base_link"
 WORLD_FRAME = "world"
 
@@ -16,7 +18,7 @@ class Names:
 
     def topic(self, name: str) -> str:
         """Return the full name of a topic or service in the namespace, such as the checker's."""
-        return "/" + f"{self.namespace}/{name}".strip("/")
+        return in_namespace(self.namespace, name)
 
     def _own(self, name: str) -> str:
         return f"/{self.namespace or self.model}/{name}"

@@ -46,7 +46,6 @@ class Setup:
     """With no robot in it."""
     robots: tuple[Entry, ...]
     objects: tuple[Value, ...]
-    remarks: str
 
 
 def read(cast: Cast, values: Settings, faults: Faults) -> Setup:
@@ -76,7 +75,7 @@ def read(cast: Cast, values: Settings, faults: Faults) -> Setup:
         replace(entry, values={**_shared(entry, values), **entry.values}) for entry in robots
     )
     options = typed(Options), typed(WebOptions), surroundings, typed(CameraOptions)
-    return Setup(*options, world, robots, cast.objects, str(world.report))
+    return Setup(*options, world, robots, cast.objects)
 
 
 def read_name(item: Value) -> str:
