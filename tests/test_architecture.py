@@ -22,6 +22,7 @@ LAYERS = (
     ("bringup",),
 )
 LAYER_OF = {f"simrig_{name}": level for level, names in enumerate(LAYERS) for name in names}
+LAYER_OF["simrig"] = len(LAYERS)
 
 FOLDERS = {name: ROOT / "src" / name for name in LAYER_OF} | {"simrig_tests": ROOT / "tests"}
 

@@ -20,3 +20,16 @@ def python_system(module: str) -> Element:
     plugin = stock_system("PythonSystemLoader")
     add_element(plugin, "module_name", module)
     return plugin
+
+
+def add_python_system(model: Element, module: str) -> Element:
+    """Give a model one of simrig's systems, and return the element that takes its settings.
+
+    It rides in the plugin of another, if the model has one: see `simrig_systems.system`.
+    """
+    for plugin in model.iterfind("plugin[module_name]"):
+        if plugin.findtext("module_name", "").startswith("simrig_"):
+            add_element(rider := add_element(plugin, "rider"), "module_name", module)
+            return rider
+    model.append(plugin := python_system(module))
+    return plugin

@@ -11,12 +11,18 @@ and a model names it in a plugin, whose other children are the system's settings
             name="gz::sim::systems::PythonSystemLoader">
       <module_name>my_package.system</module_name>
     </plugin>
+
+Each such plugin costs Gazebo a thread that every step waits for. So a model's further systems ride
+in the first one's plugin, as `<rider>` elements with a `<module_name>` and settings of their own.
 """
 
+import importlib
 import traceback
+from collections import deque
 from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
 
+from simrig_systems import transport
 from simrig_systems.channel import Message, SystemEnd
 from simrig_systems.gazebo import sim
 from simrig_systems.motion import Motion
@@ -40,12 +46,22 @@ class System:
         """Greet a node that has just connected."""
 
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:
-        """Take a message from the node. All that are waiting are taken before `step`."""
+        """Take a message from the node or a script. All that wait are taken before `step`."""
+
+    def describe(self) -> Any:
+        """Return, as plain values, what a script must know to command the model."""
 
     def step(self, info: Any, ecm: Any) -> None:
         """Act before a physics step, and also while paused (see `info.paused`).
 
         `info.sim_time` is the time at the end of that step; `ecm` holds the state at its start.
+        """
+
+    def stand_still(self, now: float, ecm: Any) -> None:
+        """Keep the node up to date while lockstep holds Gazebo, at `now` simulated seconds.
+
+        It is called some fifty times a wall-clock second, in place of `step`. It must change
+        neither `ecm` nor anything that a later step depends on.
         """
 
     def on_place(self, motion: Motion, ecm: Any) -> bool:
@@ -60,54 +76,101 @@ class System:
         """Start again after a world reset, which removes every component made since loading."""
 
 
-_systems: dict[int, list[System]] = {}
+MOST_WAITING = 10_000
+"""Of a node's messages that come while Gazebo is held. Beyond that the oldest are dropped."""
 
 
-def systems_of(model: int) -> list[System]:
-    """Return the systems of the model with this entity. All share Gazebo's one interpreter."""
-    return _systems.get(model, [])
+class Runner:
+    """One system at work. It reports the exception that switches it off."""
 
-
-class Host:
-    """What Gazebo calls. It runs a System, and reports the exception that switches it off."""
-
-    def __init__(self, system_type: type[System]) -> None:
-        self._system_type = system_type
-        self._channel: SystemEnd | None = None
-
-    def configure(self, entity: int, plugin: Any, ecm: Any, _events: Any) -> None:
-        """Make the system."""
-        model = sim.Model(entity)
-        name = system_name(self._system_type.kind, model.name(ecm))
+    def __init__(self, system_type: type[System], model: Any, settings: Element, ecm: Any) -> None:
+        name = system_name(system_type.kind, model.name(ecm))
         self._heartbeat = Heartbeat(name)
+        self._waiting: deque[Message] = deque(maxlen=MOST_WAITING)
         try:
-            self._system = self._system_type(model, _to_xml(plugin), ecm)
-            _systems.setdefault(entity, []).append(self._system)
+            self.system = system_type(model, settings, ecm)
             if path := run_file(name, ".sock"):
-                self._channel = self._system.channel = SystemEnd(path, self._system.on_connect)
+                self.system.channel = SystemEnd(path, self.system.on_connect)
         except Exception:
             self._heartbeat.fail(traceback.format_exc())
             raise
 
-    def pre_update(self, info: Any, ecm: Any) -> None:
-        """Deliver the node's messages, and step the system."""
+    def post(self, message: Message) -> None:
+        """Have the system take a message before its next step, as it does its node's."""
+        self._waiting.append(message)
+
+    def step(self, info: Any, ecm: Any) -> None:
+        """Deliver the messages, and step the system."""
         try:
-            if self._channel:
-                for message in self._channel.receive():
-                    self._system.on_message(message, info, ecm)
-            self._system.step(info, ecm)
+            if self.system.channel:
+                self._waiting += self.system.channel.receive()
+            while self._waiting:
+                self.system.on_message(self._waiting.popleft(), info, ecm)
+            self.system.step(info, ecm)
             self._heartbeat.beat()
         except Exception:
             self._heartbeat.fail(traceback.format_exc())
             raise
 
-    def reset(self, _info: Any, ecm: Any) -> None:
-        """Reset the system."""
+    def stand_still(self, now: float, ecm: Any) -> None:
+        """Keep the node's messages for the next step, so that it is never blocked in sending."""
         try:
-            self._system.reset(ecm)
+            if self.system.channel:
+                self._waiting += self.system.channel.receive()
+            self.system.stand_still(now, ecm)
+            self._heartbeat.beat()
         except Exception:
             self._heartbeat.fail(traceback.format_exc())
             raise
+
+    def reset(self, ecm: Any) -> None:
+        """Reset the system."""
+        try:
+            self._waiting.clear()
+            self.system.reset(ecm)
+        except Exception:
+            self._heartbeat.fail(traceback.format_exc())
+            raise
+
+
+RUNNERS: dict[int, dict[str, Runner]] = {}
+"""By the model's entity and the system's kind. All systems share Gazebo's one interpreter."""
+
+
+def systems_of(model: int) -> list[System]:
+    """Return the systems of the model with this entity."""
+    return [runner.system for runner in RUNNERS.get(model, {}).values()]
+
+
+class Host:
+    """What Gazebo calls. It runs a System, and before it those that ride in its plugin."""
+
+    def __init__(self, system_type: type[System]) -> None:
+        self.system_type = system_type
+        self._runners: list[Runner] = []
+
+    def configure(self, entity: int, plugin: Any, ecm: Any, _events: Any) -> None:
+        """Make the systems."""
+        settings = _to_xml(plugin)
+        for each in (*settings.iterfind("rider"), settings):
+            module = importlib.import_module(each.findtext("module_name", ""))
+            kind = self.system_type if each is settings else module.get_system().system_type
+            self._runners.append(runner := Runner(kind, sim.Model(entity), each, ecm))
+            RUNNERS.setdefault(entity, {})[kind.kind] = runner
+
+    def pre_update(self, info: Any, ecm: Any) -> None:
+        """Step the systems."""
+        for runner in self._runners:
+            runner.step(info, ecm)
+
+    def reset(self, _info: Any, ecm: Any) -> None:
+        """Reset the systems."""
+        for runner in self._runners:
+            runner.reset(ecm)
+
+    def shutdown(self) -> None:
+        """Prepare for Gazebo's end."""
+        transport.close_all()
 
 
 def _to_xml(source: Any) -> Element:

@@ -1,0 +1,18 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>simrig</name>
+  <version>0.1.0</version>
+  <description>Simulations scripted from Python step by step, a pytest plugin, and sweeps.</description>
+  <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>simrig_bringup</exec_depend>
+  <exec_depend>simrig_core</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,57 @@
+"""The few of Gazebo's messages that systems write, since protobuf's classes crash its process."""
+
+import struct
+from collections.abc import Iterable
+
+from simrig_core.transforms import Transform
+
+_VARINT, _FIXED_64, _NESTED = 0, 1, 2
+
+
+def _varint(value: int) -> bytes:
+    digits = bytearray()
+    while value > 0x7F:
+        digits.append(value & 0x7F | 0x80)
+        value >>= 7
+    return bytes((*digits, value))
+
+
+def _field(number: int, value: bytes | float) -> bytes:
+    """Return a message, a double or a whole number that is not negative, by the value's type."""
+    if isinstance(value, bytes):
+        return _varint(number << 3 | _NESTED) + _varint(len(value)) + value
+    if isinstance(value, float):
+        return _varint(number << 3 | _FIXED_64) + struct.pack("<d", value)
+    return _varint(number << 3 | _VARINT) + _varint(value)
+
+
+def _numbers(values: Iterable[float]) -> bytes:
+    """Return a Double, a Vector3d or a Quaternion. The first field of each is its header."""
+    return b"".join(_field(number, float(value)) for number, value in enumerate(values, 2))
+
+
+def _time(nanoseconds: int) -> bytes:
+    return _field(1, nanoseconds // 10**9) + _field(2, nanoseconds % 10**9)
+
+
+def double(value: float) -> bytes:
+    """Return a gz.msgs.Double."""
+    return _numbers([value])
+
+
+def twist(linear: Iterable[float], angular: Iterable[float]) -> bytes:
+    """Return a gz.msgs.Twist."""
+    return _field(2, _numbers(linear)) + _field(3, _numbers(angular))
+
+
+def clock(sim_ns: int, system_ns: int) -> bytes:
+    """Return a gz.msgs.Clock."""
+    return _field(2, _time(system_ns)) + _field(4, _time(sim_ns))
+
+
+def poses(sim_ns: int, by_entity: dict[int, Transform]) -> bytes:
+    """Return a gz.msgs.Pose_V."""
+    return _field(1, _field(1, _time(sim_ns))) + b"".join(
+        _field(2, _field(3, entity) + _field(4, _numbers(position)) + _field(5, _numbers(rotation)))
+        for entity, (position, rotation) in by_entity.items()
+    )
