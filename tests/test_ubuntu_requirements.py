@@ -21,11 +21,22 @@ FROM_APT = {
     *("cbor2", "collada", "hypothesis", "lxml", "matplotlib", "numpy", "opencv", "packaging"),
     *("pil", "pip", "protobuf", "psutil", "pytest", "pytest-timeout", "scipy", "shapely"),
     *("websockets", "wheel", "yaml"),
+    *("click", "cryptography", "jinja2", "msgpack", "tornado", "tqdm"),
 }
 """The `python3-` keys that rosdep gets from apt. Before adding one, look at
 `rosdep resolve --os ubuntu:noble KEY`: the name does not tell, as python3-orjson is pip's."""
 
-APT_VERSIONS = {"numpy": "1.26.4"}
+APT_VERSIONS = {
+    "click": "8.1.6",
+    "jinja2": "3.1.2",
+    "msgpack": "1.0.3",
+    "numpy": "1.26.4",
+    "packaging": "24.0",
+    "psutil": "5.9.8",
+    "pyyaml": "6.0.1",
+    "tornado": "6.4",
+}
+UBUNTU = {"extra": "", "python_version": "3.12", "python_full_version": "3.12.3"}
 
 
 def test_rosdep_is_given_no_key_that_would_run_pip_as_root():
@@ -47,7 +58,7 @@ def test_every_requirement_has_a_pin():
 def test_a_run_needs_nothing_newer_than_apts(name):
     assert name not in {*FROM_APT, *FOR_TESTS}
     for needed in map(Requirement, importlib.metadata.requires(name) or ()):
-        applies = not needed.marker or needed.marker.evaluate({"extra": ""})
+        applies = not needed.marker or needed.marker.evaluate(UBUNTU)
         if applies and needed.name not in FOR_A_RUN:
             assert APT_VERSIONS[needed.name] in needed.specifier
 

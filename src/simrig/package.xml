@@ -6,9 +6,21 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-psutil</exec_depend>
+  <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>simrig_bringup</exec_depend>
   <exec_depend>simrig_core</exec_depend>
+
+  <!-- For Dask, which has no rosdep key and is in env/ubuntu-requirements.txt. -->
+  <exec_depend>python3-click</exec_depend>
+  <exec_depend>python3-cryptography</exec_depend>
+  <exec_depend>python3-jinja2</exec_depend>
+  <exec_depend>python3-msgpack</exec_depend>
+  <exec_depend>python3-packaging</exec_depend>
+  <exec_depend>python3-tornado</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
 
