@@ -106,6 +106,7 @@ def test_a_link_stays_a_link(path):
         ("x,trial_status,y,y\n", "two columns have the heading 'y'"),
         ("x,trial_status\n1,ok\n1.0,ok\n", ":3: the same parameters as on line 2"),
         ("x,trial_status\n1,ok,note\n", ":2: 3 cells, but 2 headings"),
+        ('x,trial_status\n"0,5",ok\n', ":2: x must be a plain number.* not '0,5'"),
         ('x,trial_status\n1,"ok\n2,ok\n', "not CSV"),
     ],
 )

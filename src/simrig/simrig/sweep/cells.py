@@ -38,6 +38,11 @@ def from_cell(cell: str) -> Any:
     return cell[1:] if cell.startswith("'") else plain_value(cell)
 
 
+def is_formatted_number(cell: str) -> bool:
+    """Whether a cell is such as `1,000`, `0,5` or `(2)`, which is not written by `to_cell`."""
+    return bool(re.fullmatch(r"[-+\d\s.,()%]+", cell.strip())) and type(from_cell(cell)) is str
+
+
 def identity(value: Any) -> tuple[str, Any]:
     """Return what a value is compared and sorted by: 1 is 1.0, but neither true nor the text."""
     if isinstance(value, list):

@@ -89,7 +89,7 @@ def run_trials(
     cloudpickle.register_pickle_by_value(task)
     program, run_trial = inspect.getsource(keeper), task.run_trial
     waiting = deque(trials)
-    running: dict[str, tuple[Values, Future]] = {}
+    running: dict[str, tuple[Values, Future[Any]]] = {}
     # An adaptive cluster grows with the tasks that wait, so some stand for the trials that do.
     demand = [client.submit(int, key=_new_key(), workers=["simrig-none"]) for _ in trials[:100]]
     while waiting or running:
@@ -124,7 +124,7 @@ def _workers(client: Client) -> list[str]:
     raise SimrigError(_NO_SCHEDULER)
 
 
-def _report(future: Future, worker: str, *, is_there: bool) -> dict[str, Any] | None:
+def _report(future: Future[Any], worker: str, *, is_there: bool) -> dict[str, Any] | None:
     """Return a trial's report, or None while it is to come."""
     if is_there and not future.done():
         return None

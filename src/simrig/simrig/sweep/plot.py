@@ -47,7 +47,7 @@ def draw(results: Results, grid: dict[str, list[Any]], against: str) -> Figure:
         raise SimrigError("nothing to plot: no trial has returned a number")
 
     names = list(panels)[:MOST_PANELS]
-    columns = math.ceil(len(names) / 4) if len(names) < 12 else 3
+    columns = min(math.ceil(len(names) / 4), 3)
     rows = math.ceil(len(names) / columns)
     figure = Figure(figsize=(2 + 5 * columns, 1.2 + 2.2 * rows), layout="constrained")
     others = {name: each for name, each in grid.items() if name != against and len(each) > 1}
@@ -56,7 +56,7 @@ def draw(results: Results, grid: dict[str, list[Any]], against: str) -> Figure:
         axes = figure.add_subplot(rows, columns, index, xlabel=against, ylabel=name)
         _draw_panel(axes, panels[name], against, grid[against], others, lines)
     if others:
-        figure.legend(handles=figure.axes[0].lines, loc="outside right upper", frameon=False)
+        figure.axes[columns - 1].legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     failed = len(trials) - len(good)
     figure.suptitle(f"{len(trials)} trials" + (f", of which {failed} failed" if failed else ""))
     return figure

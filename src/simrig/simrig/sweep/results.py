@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simrig.sweep.cells import from_cell, identity, to_cell
+from simrig.sweep.cells import from_cell, identity, is_formatted_number, to_cell
 from simrig.sweep.grid import Values
 from simrig_core.errors import InputError, Place
 from simrig_core.files import MEBIBYTE, read_text, write_file
@@ -88,6 +88,10 @@ class Results:
             if any(cell.strip() for cell in cells[len(self._header) :]):
                 raise InputError(f"{len(cells)} cells, but {len(self._header)} headings", place)
             row = dict(zip(self._header, cells + [""] * len(self._header), strict=False))
+            for name in self._parameters:
+                if is_formatted_number(row[name]):
+                    problem = f"{name} must be a plain number, or text after an apostrophe"
+                    raise InputError(f"{problem}, not {row[name]!r:.60}", place)
             if (first := first_lines.setdefault(self._key(row), line)) != line:
                 raise InputError(f"the same parameters as on line {first}; delete one", place)
             self._rows[self._key(row)] = row
