@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-import time
+import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,8 @@ from simrig_core.errors import SimrigError
 
 MOST_DEFAULT_WORKERS = 32
 
-_POLL = 0.05
+_POLL = 0.5
+"""Seconds between looks at which workers there are."""
 _PATIENCE = 10.0
 """Seconds for the scheduler to answer."""
 _NO_SCHEDULER = "lost the scheduler; the finished rows are saved, so run the sweep again"
@@ -30,6 +31,10 @@ _LOOPBACK = "127.0.0.1"
 _LOCAL_SETTINGS = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
+    # Dask's watch on itself would take a twentieth of a core from the trials.
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.tick.interval": "1s",
+    "distributed.scheduler.work-stealing": False,
     "distributed.worker.profile.enabled": False,
     # After Ctrl-Z or a laptop's sleep, the workers are late, not lost.
     "distributed.scheduler.worker-ttl": None,
@@ -92,7 +97,9 @@ def run_trials(
     running: dict[str, tuple[Values, Future[Any]]] = {}
     # An adaptive cluster grows with the tasks that wait, so some stand for the trials that do.
     demand = [client.submit(int, key=_new_key(), workers=["simrig-none"]) for _ in trials[:100]]
+    has_ended = threading.Event()
     while waiting or running:
+        has_ended.clear()
         workers = _workers(client)
         show_workers(len(workers))
         for worker, (values, future) in list(running.items()):
@@ -108,9 +115,11 @@ def run_trials(
                     key=_new_key(),
                     workers=[worker],
                 )
+                future.add_done_callback(lambda _: has_ended.set())
                 running[worker] = values, future
         del demand[len(waiting) :]
-        time.sleep(_POLL)
+        if waiting or running:
+            has_ended.wait(_POLL)
 
 
 def _new_key() -> str:
