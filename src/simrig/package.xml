@@ -6,11 +6,16 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pytest</exec_depend>
   <exec_depend>simrig_bringup</exec_depend>
   <exec_depend>simrig_core</exec_depend>
-
-  <test_depend>python3-pytest</test_depend>
+  <exec_depend>simrig_dance</exec_depend>
+  <exec_depend>simrig_description</exec_depend>
+  <exec_depend>simrig_marine</exec_depend>
+  <exec_depend>simrig_puppet</exec_depend>
+  <exec_depend>simrig_systems</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

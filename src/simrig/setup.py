@@ -14,5 +14,5 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={},
+    entry_points={"pytest11": ["simrig = simrig.pytest_plugin"]},
 )

@@ -12,6 +12,7 @@
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
+  <exec_depend>simrig_systems</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 

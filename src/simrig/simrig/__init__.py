@@ -1,5 +1,19 @@
 """Simulations scripted from Python, step by step. docs/python.md is the manual."""
 
+from simrig.launching import connect, start
+from simrig.robot import Robot
+from simrig.simulation import Simulation
+from simrig.values import Joint, Pose, Velocity
 from simrig_core.errors import InputError, SimrigError
 
-__all__ = ["InputError", "SimrigError"]
+__all__ = [
+    "InputError",
+    "Joint",
+    "Pose",
+    "Robot",
+    "SimrigError",
+    "Simulation",
+    "Velocity",
+    "connect",
+    "start",
+]

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -16,16 +17,18 @@ from simrig_ros import shared_memory
 
 
 @contextmanager
-def planned_run(scenario: Scenario, given: Mapping[str, str]) -> Iterator[Plan]:
+def planned_run(
+    scenario: Scenario, given: Mapping[str, str], *, is_scripted: bool = False
+) -> Iterator[Plan]:
     """Yield the plan, with its files in a private folder that is removed afterwards."""
     with ExitStack() as stack:
         run_dir = stack.enter_context(private_folder())
-        plan = scenario.plan(given, run_dir)
+        plan = scenario.plan(given, run_dir, is_scripted=is_scripted)
         listing = {shared_memory.VARIABLE: str(run_dir / SHARED_MEMORY_LIST)}
         plan = replace(plan, environment={**plan.environment, **listing})
         if any(process.side == "sim" for process in plan.processes):
             partition = {**os.environ, **plan.environment}.get("GZ_PARTITION")
-            holder = claim(f"partition {partition or os.getuid()}")
+            holder = claim_partition(partition)
             if holder is None:
                 raise SimrigError(
                     "another simrig is running in this Gazebo partition. Stop it, or give this one "
@@ -33,6 +36,11 @@ def planned_run(scenario: Scenario, given: Mapping[str, str]) -> Iterator[Plan]:
                 )
             stack.enter_context(holder)
         yield plan
+
+
+def claim_partition(partition: str | None) -> socket.socket | None:
+    """Claim a Gazebo partition, or the user's default one. None means that a run has it."""
+    return claim(f"partition {partition or os.getuid()}")
 
 
 def failure(process: Process, status: int) -> SimrigError | None:

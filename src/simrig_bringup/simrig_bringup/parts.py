@@ -141,6 +141,9 @@ class Part:
     """The link that the stock Buoyancy system is to lift after all, and the water's density."""
     surveys: Mapping[Path, Callable[[Element], str]] = field(default_factory=dict)
     """Files whose text depends on the finished world, in which each model is its `solid`."""
+    controls: Mapping[str, object] = field(default_factory=dict)
+    """How a script commands it, as JSON. `simrig.robot` and `simrig.drives` read the keys."""
+    viewer_url: str = ""
     remarks: str = ""
     """Lines for its user to read."""
     ready_note: str = ""

@@ -24,9 +24,7 @@ _LONGEST_PARENT = 60
 def private_folder() -> Iterator[Path]:
     """Yield a new folder, which is removed afterwards. First clear what dead runs have left."""
     parent = tempfile.gettempdir()
-    for each in {parent, _FALLBACK_PARENT}:
-        for other in Path(each).glob(f"{_PREFIX}*"):
-            _clear_if_dead(other)
+    live_folders()
     is_usable = len(os.fsencode(parent)) <= _LONGEST_PARENT and parent.split() == [parent]
     folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent if is_usable else _FALLBACK_PARENT))
     with _opened(folder) as descriptor:
@@ -39,11 +37,21 @@ def private_folder() -> Iterator[Path]:
             _clear(folder)
 
 
-def _clear_if_dead(folder: Path) -> None:
+def live_folders() -> list[Path]:
+    """Clear the folders of the user's dead runs, and return those of the living."""
+    parents = {tempfile.gettempdir(), _FALLBACK_PARENT}
+    return [f for each in parents for f in Path(each).glob(f"{_PREFIX}*") if _lives(f)]
+
+
+def _lives(folder: Path) -> bool:
     with suppress(OSError), _opened(folder) as descriptor:
         if os.fstat(descriptor).st_uid == os.getuid() and (folder / SHARED_MEMORY_LIST).is_file():
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
             _clear(folder)
+    return False
 
 
 def _clear(folder: Path) -> None:

@@ -46,7 +46,7 @@ class Scenario:
         presets = {name: _as_typed(value) for name, value in self.presets.items()}
         return {each.name: each.default for each in self.arguments} | presets
 
-    def plan(self, given: Mapping[str, str], run_dir: Path) -> Plan:
+    def plan(self, given: Mapping[str, str], run_dir: Path, *, is_scripted: bool = False) -> Plan:
         """Generate the run's files in `run_dir`, and return its plan.
 
         Raises one InputError that lists every fault of the files and the arguments.
@@ -61,7 +61,9 @@ class Scenario:
         assembly = assemble(setup, parts)
         remarks = (setup.world.report, *(part.remarks for part in assembly.parts))
         print(*remarks, sep="", end="", file=sys.stderr, flush=True)
-        return launch(self.name, self.rviz_config, setup, assembly, run_dir)
+        return launch(
+            self.name, self.rviz_config, setup, assembly, run_dir, is_scripted=is_scripted
+        )
 
     def _with_arguments(self, given: Mapping[str, str], faults: Faults) -> tuple[Settings, Cast]:
         """Return the run's values, and the cast with each `NAME.KEY` given to its robot."""

@@ -1,10 +1,14 @@
 """A dance: where each joint is at each moment."""
 
+import json
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
 from simrig_core.errors import Place
+
+KIND = "dance"
+"""Of its Gazebo system."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,18 @@ class Dance:
     speed: float
     in_degrees: bool
     """Whether the file gave degrees, which a sliding joint cannot take."""
+
+    def text(self) -> str:
+        """Return it as JSON with no space, since Gazebo would merge those of a joint's name."""
+        tracks = {name: (track.times, track.positions) for name, track in self.tracks.items()}
+        fields = (tracks, self.smooth, self.loop, self.speed, self.in_degrees)
+        return json.dumps(fields, separators=(",", ":")).replace(" ", r"\u0020")
+
+    @classmethod
+    def from_text(cls, text: str) -> "Dance":
+        """Undo `text`."""
+        tracks, *fields = json.loads(text)
+        return cls({name: Track(t, p, Place(name)) for name, (t, p) in tracks.items()}, *fields)
 
     @cached_property
     def duration(self) -> float:

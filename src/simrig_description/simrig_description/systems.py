@@ -33,3 +33,10 @@ def add_python_system(model: Element, module: str) -> Element:
             return rider
     model.append(plugin := python_system(module))
     return plugin
+
+
+def set_priority(plugin: Element, priority: int) -> None:
+    """Make a system run before those with a higher number. The default is 0."""
+    namespace = "http://gazebosim.org/schema"
+    tag = f"{{{namespace}}}system_priority"
+    etree.SubElement(plugin, tag, nsmap={"gz": namespace}).text = str(priority)

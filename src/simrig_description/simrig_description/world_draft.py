@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simrig_core.transforms import Vector
 from simrig_core.xml_reader import Element, add_element
-from simrig_description.elements import child, ensure, set_text
+from simrig_description.elements import child, ensure, number_in, set_text
 from simrig_description.systems import stock_system
 from simrig_description.worlds import load_world
 
@@ -28,6 +28,16 @@ class World:
     def read(cls, path: Path) -> "World":
         """Read a world file of any SDF version. What it includes becomes part of it."""
         return cls(load_world(path, is_wanted=lambda _: False).root)
+
+    @property
+    def step_ns(self) -> int:
+        """The length of a physics step, as Gazebo rounds it."""
+        return int(number_in(self.element, "physics[1]/max_step_size", 0.001) * 1e9)
+
+    @property
+    def real_time_factor(self) -> float:
+        """The speed limit; 0 is none."""
+        return number_in(self.element, "physics[1]/real_time_factor", 1.0)
 
     def require_geodetic_origin(self, origin: Vector = (0.0, 0.0, 0.0)) -> None:
         """Place the world on Earth, as a GPS needs, unless its file does. Degrees and metres."""

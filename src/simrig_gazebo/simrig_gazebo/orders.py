@@ -1,7 +1,9 @@
 """The thread that gives Gazebo its orders, so that the world node stays free to end them."""
 
+import contextlib
 import queue
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,8 +13,10 @@ from rclpy.task import Future
 from simrig_core.errors import SimrigError
 from simrig_gazebo.worker import Worker
 from simrig_gazebo.world_control import WorldControl
+from simrig_systems.lockstep import PAUSED_ELSEWHERE
 
-_RETRY_SECONDS = 0.1
+_IDLE_SECONDS = 0.1
+"""How long a hold outlives `/sim/step`, as the next call is quicker from there."""
 _READER_SECONDS = 10.0
 """How long the reader of models outlives the last order: spawns tend to come in a row."""
 
@@ -24,6 +28,8 @@ class Orders:
         """`on_done` is called, in that thread, whenever a future has its result."""
         self._control, self._reader, self._on_done = control, reader, on_done
         self._waiting: queue.Queue[tuple[Callable[[], object], Any]] = queue.Queue()
+        self.scripts = 0
+        """How many are attached. While there is one, a hold lasts."""
         self._interruptions: list[str] = []
         """Gets the name of the next pause or reset, which ends every step asked for before it."""
         threading.Thread(target=self._work, daemon=True).start()
@@ -55,29 +61,37 @@ class Orders:
     def _step(self, steps: int, interruptions: list[str]) -> None:
         taken = self._control.step(steps, lambda: bool(interruptions))
         if taken != steps:
-            cause = interruptions[0] if interruptions else "another client of Gazebo's"
+            cause = interruptions[0] if interruptions else PAUSED_ELSEWHERE
             raise SimrigError(f"ended by {cause}, after {taken} of {steps} steps")
 
     def _interrupt(self, name: str) -> None:
         self._interruptions.append(name)
         self._interruptions = []
+        self._control.halt(name)
+
+    def _tidy(self, idle_seconds: float) -> None:
+        if idle_seconds > _READER_SECONDS and not self.scripts:
+            self._reader.end()
+        self._control.settle()
+        if self._control.is_settled and not self.scripts:
+            with contextlib.suppress(SimrigError):
+                self._control.release()
 
     def _work(self) -> None:
+        control, worked_at = self._control, 0.0
         while True:
-            idle = _READER_SECONDS if self._reader.is_started else None
+            is_tidy = control.is_settled and not (self._reader.is_started or control.is_held)
             try:
-                order, future = self._waiting.get(
-                    timeout=idle if self._control.is_settled else _RETRY_SECONDS
-                )
+                order, future = self._waiting.get(timeout=None if is_tidy else _IDLE_SECONDS)
             except queue.Empty:
-                self._reader.end()
-                self._control.settle()
+                self._tidy(time.monotonic() - worked_at)
                 continue
             problem = None
             try:
                 order()
             except SimrigError as error:
                 problem = error
+            worked_at = time.monotonic()
             self._waiting.task_done()
             future.set_result(problem)
             self._on_done()

@@ -1,53 +1,54 @@
 """Pausing, stepping and resetting a running world. Each call returns once Gazebo has done it."""
 
 import contextlib
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.contact_records import ContactRecords
+from simrig_gazebo.gate import Gate
 from simrig_gazebo.members import Members
 from simrig_gazebo.requests import Requests
+from simrig_gazebo.statistics import SECOND_NS, Statistics
+from simrig_gazebo.stock_steps import take_stock_steps
 from simrig_gazebo.subscription import Subscription, close_all
+from simrig_systems.run_folder import is_in_a_run
 
 _RECENT = 0.5
 """Wall-clock seconds for which a report shows that Gazebo's loop turns."""
 
-_COUNTED_STEPS = 20
-"""Gazebo never forgets a count of steps that it was given, not even at a reset, so no more than
-these are asked for by count. They show the step's length, and the rest is asked for as a time."""
+_SETTLING_TURNS = 3
+"""Iterations after which more of them change nothing in a paused world."""
 
-_SECOND_NS = 1_000_000_000
+_NO_SPEED_LIMIT = 1e9
+"""A running Gazebo takes no real-time factor of 0."""
 
 
-class Statistics(NamedTuple):
-    """What Gazebo says of itself, ten times a second."""
+class Pace(NamedTuple):
+    """How a world's time passes."""
 
-    serial: int
-    """Counts these reports."""
-    heard_at: float
-    """By `time.monotonic`."""
-    iterations: int
-    time_ns: int
-    paused: bool
-
-    @property
-    def is_at_start(self) -> bool:
-        """Whether the world is paused before its first step."""
-        return self.paused and not self.iterations
+    step_ns: int
+    real_time_factor: float
+    """The speed limit that is lifted for a script's steps; 0 leaves it alone."""
 
 
 class WorldControl:
-    """The controls of one world. One thread at a time may give orders."""
+    """The controls of one world. One thread at a time may give orders.
+
+    Steps leave the world *held* at its gate, where Gazebo does nothing at all. To its clients that
+    is a pause, and it becomes one for whatever needs Gazebo's loop to turn.
+    """
 
     def __init__(
         self,
         world: str,
         file: Path | None,
+        pace: Pace,
         patience: float,
         render: Callable[[], None],
         on_statistics: Callable[[Statistics], None],
@@ -58,13 +59,17 @@ class WorldControl:
         Args:
             world: Its name.
             file: What it was loaded from. Without it, sensors miss what a reset adds and removes.
+            pace: That of its file.
             patience: Wall-clock seconds that Gazebo may go without a sign of progress.
             render: Returns once Gazebo's renderer has caught up with the world.
             on_statistics: Gets each report, in Gazebo's receiving thread.
             on_error: Gets what goes wrong in that thread.
         """
         self.statistics: Statistics | None = None
-        self._service, self._patience = f"/world/{world}/control", patience
+        self._world, self._pace, self._patience, self._render = world, pace, patience, render
+        self._gate: Gate | None = None
+        self._noting = threading.Lock()
+        self._gate_reports = self._is_unlimited = False
         self._requests, self._on_statistics = Requests(), on_statistics
         self._owed_pause: bool | None = None
         """What the world must be left as, after an order that was reported as failed."""
@@ -79,14 +84,25 @@ class WorldControl:
 
     def _take_report(self, data: bytes) -> None:
         report = self._statistics_class.FromString(data)
-        self.statistics = Statistics(
-            self.statistics.serial + 1 if self.statistics else 0,
-            time.monotonic(),
-            report.iterations,
-            report.sim_time.sec * _SECOND_NS + report.sim_time.nsec,
-            report.paused,
-        )
+        time_ns = report.sim_time.sec * SECOND_NS + report.sim_time.nsec
+        with self._noting:
+            if not self._gate_reports:
+                self._note(True, report.iterations, time_ns, report.paused)
+
+    def _take_gate_report(self, *report: Any) -> None:
+        with self._noting:
+            self._gate_reports = True
+            self._note(*report)
+
+    def _note(self, is_regular: bool, *report: Any) -> None:
+        serial = self.statistics.serial + is_regular if self.statistics else 0
+        self.statistics = Statistics(serial, time.monotonic(), *report)
         self._on_statistics(self.statistics)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether Gazebo waits at the gate."""
+        return self._gate is not None and self._gate.state != "free"
 
     @property
     def is_settled(self) -> bool:
@@ -101,36 +117,87 @@ class WorldControl:
         """Return once the world may be changed, and Gazebo's loop is seen to turn."""
         wait_until(self.knows_the_start, "Gazebo", self._patience)
         self._is_paused()
+        self.release()
 
-    def pause(self, paused: bool) -> Statistics:
+    def pause(self, paused: bool) -> None:
         """Pause or resume. If that fails, the world stays as it was."""
         with self._on_failure(paused=self._is_paused()):
-            return self._pause(paused)
+            if not (paused and self.is_held):
+                self._pause(paused)
 
     def step(self, steps: int, is_ended: Callable[[], bool]) -> int:
         """Pause, and take this many physics steps unless `is_ended`. Return how many were taken."""
-        start = now = self.pause(True)
-        with self._on_failure(paused=True):
-            if counted := min(steps, _COUNTED_STEPS):
-                now = self._count_steps(start, counted)
-            if steps > counted == now.iterations - start.iterations and not is_ended():
-                end_ns = start.time_ns + (now.time_ns - start.time_ns) // counted * steps
-                sec, nsec = divmod(end_ns, _SECOND_NS)
-                self._order(pause=False, run_to_sim_time={"sec": sec, "nsec": nsec})
-                now = self._follow(now, start.iterations + steps, is_ended)
-            return now.iterations - start.iterations
+        if not is_in_a_run():
+            self.pause(True)
+            with self._on_failure(paused=True):
+                start = self._wait(lambda _: True)
+                return take_stock_steps(steps, start, is_ended, self._order, self._wait)
+        for _ in range(2):  # Gazebo may have had an order from elsewhere while it was held.
+            gate = self.hold()
+            with self._on_failure(paused=True):
+                answer = None if is_ended() else gate.ask("step", steps, is_ended=is_ended)
+            if (taken := answer[0] if answer else 0) or not steps or is_ended():
+                break
+        return int(taken)
+
+    def hold(self, *, is_unlimited: bool = False) -> Gate:
+        """Stop Gazebo at the gate, ready for steps, which may be as fast as they can."""
+        was_paused = self._is_paused()
+        gate = self.gate()
+        if gate.state != "open" or not self.is_settled:
+            with self._on_failure(paused=was_paused):
+                self._pause(True)
+                gate.ask("turn", _SETTLING_TURNS)
+                gate.ask("state", "closed")
+                self._order(pause=False)
+                gate.ask("state", "open")
+        if is_unlimited:
+            self._limit_speed(is_unlimited=True)
+        return gate
+
+    def release(self) -> None:
+        """Turn a hold into a pause, once any steps have ended."""
+        if self.is_held:
+            with self._on_failure(paused=True):
+                self._pause(True)
+
+    def gate(self) -> Gate:
+        """Return the gate. A world that is never stepped has none, and does not pay for it."""
+        if self._gate is None:
+            wait_until(self.knows_the_start, "Gazebo", self._patience)
+            self._gate = Gate(
+                self._world, self._pace.step_ns, self._patience, self._take_gate_report
+            )
+            self._reports.listen(False)
+        return self._gate
+
+    def halt(self, cause: str) -> None:
+        """End the steps that are under way. Any thread may call this."""
+        if self._gate:
+            self._gate.halt(cause)
+
+    def catch_up(self) -> None:
+        """Return once a paused world has settled, and the sensors that are due have rendered."""
+        self.gate().ask("turn", _SETTLING_TURNS)
+        self._render()
 
     def reset(self) -> None:
         """Put the world back to its start, and leave it paused or running as it was."""
         was_paused = self._is_paused()
+        self.release()
         with self._on_failure(paused=was_paused):
             missing = self._members.prepare_reset() if self._members else {}
             recorded = self._contacts.recorded() if self._contacts else set()
             before = self._wait(lambda _: True)
             self._order(pause=was_paused or bool(missing or recorded), reset={"all": True})
-            asked = self._wait(lambda _: True)
-            # Close to the start, the count of steps need not be seen to fall.
-            self._wait(lambda n: n.iterations < before.iterations or n.serial > asked.serial + 2)
+            if self._gate:
+                self._wait(lambda now: now.resets > before.resets)
+            else:
+                asked = self._wait(lambda _: True)
+                # Close to the start, the count of steps need not be seen to fall.
+                self._wait(
+                    lambda n: n.iterations < before.iterations or n.serial > asked.serial + 2
+                )
             if self._members and missing:
                 self._members.renew(missing)
             if self._contacts and recorded:
@@ -143,6 +210,8 @@ class WorldControl:
         if self._owed_pause is not None:
             with contextlib.suppress(SimrigError):
                 self._order(_RECENT, pause=self._owed_pause)
+                if self._gate:
+                    self._gate.ask("state", "free")
                 self._owed_pause = None
 
     def close(self) -> None:
@@ -160,34 +229,23 @@ class WorldControl:
         yield
         self._owed_pause = None
 
-    def _pause(self, paused: bool) -> Statistics:
+    def _pause(self, paused: bool) -> None:
+        gate = self._gate if self.is_held else None
+        if gate:
+            gate.ask("state", "closed")
         self._order(pause=paused)
-        return self._wait(lambda now: now.paused == paused)
+        if gate:
+            gate.ask("state", "free")
+            gate.ask("turn", 1)  # Gazebo takes one change of speed in an iteration.
+        self._limit_speed(is_unlimited=False)
+        self._wait(lambda now: now.paused == paused)
 
-    def _count_steps(self, start: Statistics, steps: int) -> Statistics:
-        self._order(pause=True, multi_step=steps)
-        return self._follow(start, start.iterations + steps, lambda: False)
-
-    def _follow(self, start: Statistics, goal: int, is_ended: Callable[[], bool]) -> Statistics:
-        """Wait until the steps that were asked for have ended, at `goal` or otherwise."""
-        now = start
-        while not (now.paused and now.iterations != start.iterations):
-            # Gazebo's own window can resume or reset the world too.
-            if is_ended() or not start.iterations <= now.iterations <= goal:
-                return self._halt()
-            now = self._progress(now, is_ended)
-        return now
-
-    def _halt(self) -> Statistics:
-        self._order(pause=True)
-        # A report that says "paused" may still be from before the steps began.
-        asked = self._wait(lambda _: True)
-        return self._wait(lambda now: now.paused and now.serial > asked.serial + 1)
-
-    def _progress(self, last: Statistics, is_ended: Callable[[], bool]) -> Statistics:
-        return self._wait(
-            lambda now: now.iterations != last.iterations or now.paused != last.paused or is_ended()
-        )
+    def _limit_speed(self, *, is_unlimited: bool) -> None:
+        if self._pace.real_time_factor and is_unlimited != self._is_unlimited:
+            factor = _NO_SPEED_LIMIT if is_unlimited else self._pace.real_time_factor
+            request = message_type("Physics")(real_time_factor=factor)
+            self._requests.order(f"/world/{self._world}/set_physics", request, self._patience)
+            self._is_unlimited = is_unlimited
 
     def _wait(self, condition: Callable[[Statistics], bool]) -> Statistics:
         return wait_until(
@@ -198,4 +256,4 @@ class WorldControl:
 
     def _order(self, seconds: float | None = None, **fields: object) -> None:
         request = message_type("WorldControl")(**fields)
-        self._requests.order(self._service, request, seconds or self._patience)
+        self._requests.order(f"/world/{self._world}/control", request, seconds or self._patience)

@@ -14,14 +14,17 @@ from std_msgs.msg import Bool, Empty
 from std_srvs.srv import SetBool, Trigger
 
 from simrig_core.errors import InputError
+from simrig_gazebo.desk import Desk
 from simrig_gazebo.entities import STATIC_MOVED_TOPIC, answers
 from simrig_gazebo.entities.control import EntityControl, Placing
 from simrig_gazebo.orders import Orders
 from simrig_gazebo.standstill import Shutter, StillOdometry
-from simrig_gazebo.world_control import Statistics, WorldControl
+from simrig_gazebo.statistics import Statistics
+from simrig_gazebo.world_control import Pace, WorldControl
 from simrig_ros import qos
 from simrig_ros.node import parameter, run_node
-from simrig_systems.run_folder import model_of
+from simrig_systems.lockstep import DESK
+from simrig_systems.run_folder import model_of, run_file
 from simrig_systems.status import Watch
 
 _REPORTS_A_CHECK = 10
@@ -49,6 +52,10 @@ class WorldNode(Node):
             [each for each in os.environ.get("GZ_SIM_RESOURCE_PATH", "").split(os.pathsep) if each],
             "where the files of a spawned model must be",
         )
+        pace = Pace(
+            parameter(self, "step_ns", 1_000_000, "the length of a physics step"),
+            parameter(self, "real_time_factor", 0.0, "the world's, if scripts are to exceed it"),
+        )
         self._watches = [Watch(name) for name in systems]
         self._checked_serial = -1
         self._paused: bool | None = None
@@ -59,7 +66,13 @@ class WorldNode(Node):
         render = self._shutter.render if self._shutter else lambda: None
         self._wake = self.create_guard_condition(self._check).trigger
         self._control = WorldControl(
-            world, Path(file) if file else None, patience, render, self._on_statistics, self._report
+            world,
+            Path(file) if file else None,
+            pace,
+            patience,
+            render,
+            self._on_statistics,
+            self._report,
         )
         needed = {*robots, *map(model_of, systems)}
         entities = EntityControl(world, needed, folders, patience, render)
@@ -67,8 +80,10 @@ class WorldNode(Node):
         self._offer(SetBool, "/sim/pause", lambda request: orders.pause(request.data))
         self._offer(Step, "/sim/step", lambda request: orders.step(request.steps))
         for name in ("/sim/reset", *aliases):
-            self._offer(Trigger, name, self._reset)
+            self._offer(Trigger, name, lambda _: self._reset())
         self._offer_entities(answers.Answers(entities, self._on_placed))
+        if desk := run_file(DESK, ".sock"):
+            Desk(desk, self._control, entities, orders, self._reset, self._on_placed)
 
     def _offer(self, kind: Any, name: str, order: Callable[[Any], Any]) -> None:
         async def answer(request: Any, response: Any) -> Any:
@@ -103,7 +118,7 @@ class WorldNode(Node):
         self._control.wait_until_responsive()
         handle(*messages)
 
-    def _reset(self, _request: Any) -> Any:
+    def _reset(self) -> Any:
         self._orders.add(self._odometry.forget_placings)
         return self._orders.reset()
 
@@ -126,10 +141,10 @@ class WorldNode(Node):
         self._odometry.update(is_at_start)
         if self._shutter:
             self._shutter.repeat(is_at_start)
-        if not (reports := statistics.serial - self._checked_serial):
+        reports = min(statistics.serial - self._checked_serial, _REPORTS_A_CHECK)
+        if not reports and statistics.paused == self._paused:
             return
         self._checked_serial = statistics.serial
-        reports = min(reports, _REPORTS_A_CHECK)
         started = [
             self._control.knows_the_start(),
             *(each.check(reports) for each in self._watches),

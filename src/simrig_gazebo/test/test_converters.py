@@ -7,7 +7,7 @@ from google.protobuf import text_format
 
 from simrig_core.errors import InputError
 from simrig_gazebo.bridge.converters import RULES, find_converter
-from simrig_gazebo.bridge.echoes import Echoes
+from simrig_ros.echoes import Echoes
 
 STAMP = 'stamp {sec: 3 nsec: 4} data {key: "frame_id" value: "a::b"}'
 HEADER = f"header {{{STAMP}}}"

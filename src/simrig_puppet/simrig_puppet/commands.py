@@ -18,6 +18,8 @@ FARTHEST = 1e6
 STRONGEST_PUSH = 1000.0
 """Newtons for each kilogram of the robot."""
 
+HELD = "a held robot cannot be pushed; release it first"
+
 _LIMIT_TOLERANCE = 1e-6
 """A limit that went through a float32 may come back this much too large."""
 

@@ -23,9 +23,13 @@ from simrig_puppet.outputs import Outputs
 from simrig_ros import qos
 from simrig_ros.conversions import to_seconds
 from simrig_ros.diagnostics import Warnings
+from simrig_ros.echoes import Echoes
 from simrig_ros.node import parameter, run_node
 from simrig_systems.channel import Message, NodeEnd
 from simrig_systems.run_folder import system_name
+
+_MOST_ECHOES = 1000
+"""How many poses of a dance may be published while one waits to be received."""
 
 
 class PuppetNode(Node):
@@ -39,6 +43,9 @@ class PuppetNode(Node):
         self._names = Names(self)
         self._outputs = Outputs(self, model, self._names)
         self._time = 0.0
+        topic = parameter(self, "dance_topic", "", "where the poses of its own dance are shown")
+        self._dance = self.create_publisher(JointCommand, topic, qos.STREAM) if topic else None
+        self._echoes = Echoes(_MOST_ECHOES)
         self._system = NodeEnd(system_name(KIND, model), self._on_report)
 
     def _on_report(self, report: Message) -> None:
@@ -47,13 +54,21 @@ class PuppetNode(Node):
                 state = State(*fields)
                 self._time = state.time
                 self._outputs.publish(state)
-            case ("refused", reason):
-                self._warnings.warn("dropped commands", f"dropped a command: {reason}")
+            case ("dance", names, positions):
+                self._show_dance(JointCommand(link_name=names, angle=positions))
+            case ("warning", kind, text):
+                self._warnings.warn(kind, text)
             case ("body", joints, *fields):
                 body = Body([JointInfo(*joint) for joint in joints], *fields)
                 self._outputs.describe(body)
                 self._commands = Commands(body, self._warnings.warn)
                 self._open_inputs()
+
+    def _show_dance(self, command: JointCommand) -> None:
+        """Publish a pose that has been taken already, if anybody but this node listens."""
+        if self._dance and self._dance.get_subscription_count() > 1:
+            with self._echoes.publishing(bytes(command.angle)):
+                self._dance.publish(command)
 
     def _open_inputs(self) -> None:
         joints, place, names = self._commands.joints, self._commands.place, self._names
@@ -77,7 +92,10 @@ class PuppetNode(Node):
             self.create_service(SetBool, service, self._hold)
 
     def _take(self, kind: Any, topic: str, translate: Callable[[Any], Message | None]) -> None:
-        def pass_on(message: Any) -> None:
+        def pass_on(message: Any, info: dict[str, Any]) -> None:
+            sent_at = info["source_timestamp"]
+            if kind is JointCommand and self._echoes.is_echo(bytes(message.angle), sent_at):
+                return
             try:
                 if command := translate(message):
                     self._system.send(command)

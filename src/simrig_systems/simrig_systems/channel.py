@@ -11,6 +11,7 @@ import socket
 import struct
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -42,78 +43,127 @@ def _take_messages(received: bytearray) -> list[Message]:
     return messages
 
 
+def listener_at(path: Path) -> socket.socket:
+    """Return a Unix socket that listens."""
+    path.unlink(missing_ok=True)
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind(str(path))
+    listener.listen()
+    return listener
+
+
+class Peer:
+    """One connection, as its serving end has it. It never blocks."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        connection.setblocking(False)
+        self.socket, self.is_gone = connection, False
+        self._received, self._unsent = bytearray(), bytearray()
+
+    @property
+    def lags(self) -> bool:
+        """Whether something waits for `flush`."""
+        return bool(self._unsent)
+
+    def read(self) -> list[Message]:
+        """Return the messages that are now whole. Call it when the socket is readable."""
+        chunk = b""
+        with contextlib.suppress(ConnectionError):
+            chunk = self.socket.recv(_READ_SIZE)
+        self.is_gone = not chunk
+        self._received += chunk
+        return _take_messages(self._received)
+
+    def send(self, message: Message) -> None:
+        """Send a message, or as much of it as there is room for."""
+        self._unsent += _frame(message)
+        self.flush()
+
+    def flush(self) -> None:
+        """Send more of what there was no room for."""
+        try:
+            del self._unsent[: self.socket.send(self._unsent, socket.MSG_NOSIGNAL)]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._unsent.clear()  # `read` will find it gone.
+
+
 class SystemEnd:
     """The end inside Gazebo. It serves one node at a time."""
 
     def __init__(self, path: Path, on_connect: Callable[[], None]) -> None:
-        path.unlink(missing_ok=True)
-        self._listener = socket.socket(socket.AF_UNIX)
-        self._listener.bind(str(path))
-        self._listener.listen(1)
-        self._on_connect = on_connect
-        self._node: socket.socket | None = None
-        self._received, self._unsent = bytearray(), bytearray()
+        self._listener, self._on_connect = listener_at(path), on_connect
+        self._node: Peer | None = None
         self._poller = select.poll()
         self._poller.register(self._listener, select.POLLIN)
 
     def receive(self) -> list[Message]:
         """Return what has arrived since the last call."""
-        if self._unsent:
-            self._flush()
+        if self._node and self._node.lags:
+            self._node.flush()
         messages: list[Message] = []
         for descriptor, _ in self._poller.poll(0):
             if descriptor == self._listener.fileno():
                 self._accept()
                 break
-            messages = self._read()
+            if self._node:
+                messages = self._node.read()
+                if self._node.is_gone:
+                    self._hang_up()
         return messages
 
     @property
     def can_send(self) -> bool:
         """Whether a node is there and keeps up. Skip periodic reports while it is not."""
-        return self._node is not None and not self._unsent
+        return self._node is not None and not self._node.lags
 
     def send(self, message: Message) -> None:
         """Send a message to the node, if there is one."""
         if self._node:
-            self._unsent += _frame(message)
-            self._flush()
+            self._node.send(message)
 
     def _accept(self) -> None:
         self._hang_up()
-        self._node, _ = self._listener.accept()
-        self._node.setblocking(False)
+        connection, _ = self._listener.accept()
         # Room for a few reports only, so that a slow node gets fewer of them and not older ones.
-        self._node.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
-        self._poller.register(self._node, select.POLLIN)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
+        self._poller.register(connection, select.POLLIN)
+        self._node = Peer(connection)
         self._on_connect()
-
-    def _read(self) -> list[Message]:
-        chunk = b""
-        if self._node:
-            with contextlib.suppress(ConnectionError):
-                chunk = self._node.recv(_READ_SIZE)
-        if not chunk:
-            self._hang_up()
-        self._received += chunk
-        return _take_messages(self._received)
-
-    def _flush(self) -> None:
-        try:
-            if self._node:
-                del self._unsent[: self._node.send(self._unsent, socket.MSG_NOSIGNAL)]
-        except BlockingIOError:
-            pass
-        except ConnectionError:
-            self._hang_up()
 
     def _hang_up(self) -> None:
         if self._node:
-            self._poller.unregister(self._node)
-            self._node.close()
+            self._poller.unregister(self._node.socket)
+            self._node.socket.close()
         self._node = None
-        self._received.clear()
-        self._unsent.clear()
+
+
+class Connection:
+    """An end that waits. Each method raises OSError once the other end has gone."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._socket, self._received = connection, bytearray()
+        self._whole: deque[Message] = deque()
+
+    def send(self, message: Message) -> None:
+        """Send a message."""
+        self._socket.sendall(_frame(message), socket.MSG_NOSIGNAL)
+
+    def receive(self) -> Message:
+        """Return the next message, within the socket's timeout."""
+        while not self._whole:
+            if not (chunk := self._socket.recv(_READ_SIZE)):
+                raise ConnectionResetError
+            self._received += chunk
+            self._whole += _take_messages(self._received)
+        return self._whole.popleft()
+
+    def close(self) -> None:
+        """Hang up, which also ends another thread's wait."""
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+        self._socket.close()
 
 
 class NodeEnd:
@@ -126,23 +176,29 @@ class NodeEnd:
             raise SimrigError(f"{VARIABLE} is not set: start this node with a simrig scenario")
         self._socket = socket.socket(socket.AF_UNIX)
         self._send_lock = threading.Lock()
+        self.connected, self._is_wanted = threading.Event(), True
         threading.Thread(target=self._listen, args=(path, on_message), daemon=True).start()
 
     def send(self, message: Message) -> bool:
         """Send a message, and return whether the system was there to take it."""
         try:
             with self._send_lock:
-                self._socket.sendall(_frame(message))
+                self._socket.sendall(_frame(message), socket.MSG_NOSIGNAL)
         except OSError:
             return False
         return True
 
+    def give_up(self) -> None:
+        """Stop trying to connect."""
+        self._is_wanted = False
+
     def _listen(self, path: Path, on_message: Callable[[Message], None]) -> None:
         while self._socket.connect_ex(str(path)):
             time.sleep(0.02)
-        received = bytearray()
+            if not self._is_wanted:
+                return
+        self.connected.set()
+        connection = Connection(self._socket)
         with contextlib.suppress(ConnectionError):
-            while chunk := self._socket.recv(_READ_SIZE):
-                received += chunk
-                for message in _take_messages(received):
-                    on_message(message)
+            while True:
+                on_message(connection.receive())

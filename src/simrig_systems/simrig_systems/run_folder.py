@@ -17,8 +17,18 @@ def model_of(system: str) -> str:
     return system.partition(" of ")[2]
 
 
+def is_in_a_run() -> bool:
+    """Return whether there is such a folder."""
+    return bool(os.environ.get(VARIABLE))
+
+
 def run_file(name: str, suffix: str) -> Path | None:
     """Return the path of a system's socket or status file. None under a bare `gz sim`."""
     folder = os.environ.get(VARIABLE)
+    return file_in(Path(folder), name, suffix) if folder else None
+
+
+def file_in(folder: Path, name: str, suffix: str) -> Path:
+    """Return the path of such a file in any run's folder."""
     # A digest, because a model's name can be anything and a socket's path at most 107 bytes.
-    return Path(folder, hashlib.sha256(name.encode()).hexdigest()[:12] + suffix) if folder else None
+    return folder / (hashlib.sha256(name.encode()).hexdigest()[:12] + suffix)

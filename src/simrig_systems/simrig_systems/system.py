@@ -19,6 +19,7 @@ in the first one's plugin, as `<rider>` elements with a `<module_name>` and sett
 import importlib
 import traceback
 from collections import deque
+from collections.abc import Callable
 from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
 
@@ -48,8 +49,8 @@ class System:
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:
         """Take a message from the node or a script. All that wait are taken before `step`."""
 
-    def describe(self) -> Any:
-        """Return, as plain values, what a script must know to command the model."""
+    def describe(self, waiting: list[Message]) -> Any:
+        """Return, as plain values, what a script must know. Its `waiting` messages are to come."""
 
     def step(self, info: Any, ecm: Any) -> None:
         """Act before a physics step, and also while paused (see `info.paused`).
@@ -80,20 +81,18 @@ MOST_WAITING = 10_000
 """Of a node's messages that come while Gazebo is held. Beyond that the oldest are dropped."""
 
 
+FAILURES: list[str] = []
+"""What is wrong with each system that an exception has switched off."""
+
+
 class Runner:
     """One system at work. It reports the exception that switches it off."""
 
     def __init__(self, system_type: type[System], model: Any, settings: Element, ecm: Any) -> None:
-        name = system_name(system_type.kind, model.name(ecm))
-        self._heartbeat = Heartbeat(name)
+        self._name = system_name(system_type.kind, model.name(ecm))
+        self._heartbeat = Heartbeat(self._name)
         self._waiting: deque[Message] = deque(maxlen=MOST_WAITING)
-        try:
-            self.system = system_type(model, settings, ecm)
-            if path := run_file(name, ".sock"):
-                self.system.channel = SystemEnd(path, self.system.on_connect)
-        except Exception:
-            self._heartbeat.fail(traceback.format_exc())
-            raise
+        self._guarded(self._make, system_type, model, settings, ecm)
 
     def post(self, message: Message) -> None:
         """Have the system take a message before its next step, as it does its node's."""
@@ -101,35 +100,40 @@ class Runner:
 
     def step(self, info: Any, ecm: Any) -> None:
         """Deliver the messages, and step the system."""
-        try:
-            if self.system.channel:
-                self._waiting += self.system.channel.receive()
-            while self._waiting:
-                self.system.on_message(self._waiting.popleft(), info, ecm)
-            self.system.step(info, ecm)
-            self._heartbeat.beat()
-        except Exception:
-            self._heartbeat.fail(traceback.format_exc())
-            raise
+        self._guarded(self._step, info, ecm)
 
     def stand_still(self, now: float, ecm: Any) -> None:
         """Keep the node's messages for the next step, so that it is never blocked in sending."""
-        try:
-            if self.system.channel:
-                self._waiting += self.system.channel.receive()
-            self.system.stand_still(now, ecm)
-            self._heartbeat.beat()
-        except Exception:
-            self._heartbeat.fail(traceback.format_exc())
-            raise
+        self._receive()
+        self._guarded(self.system.stand_still, now, ecm)
 
     def reset(self, ecm: Any) -> None:
         """Reset the system."""
+        self._waiting.clear()
+        self._guarded(self.system.reset, ecm)
+
+    def _make(self, system_type: type[System], *arguments: Any) -> None:
+        self.system = system_type(*arguments)
+        if path := run_file(self._name, ".sock"):
+            self.system.channel = SystemEnd(path, self.system.on_connect)
+
+    def _step(self, info: Any, ecm: Any) -> None:
+        self._receive()
+        while self._waiting:
+            self.system.on_message(self._waiting.popleft(), info, ecm)
+        self.system.step(info, ecm)
+
+    def _receive(self) -> None:
+        if self.system.channel:
+            self._waiting += self.system.channel.receive()
+        self._heartbeat.beat()
+
+    def _guarded(self, work: Callable[..., None], *arguments: Any) -> None:
         try:
-            self._waiting.clear()
-            self.system.reset(ecm)
+            work(*arguments)
         except Exception:
-            self._heartbeat.fail(traceback.format_exc())
+            self._heartbeat.fail(reason := traceback.format_exc())
+            FAILURES.append(f"the Gazebo system '{self._name}' failed:\n{reason}")
             raise
 
 
@@ -151,7 +155,7 @@ class Host:
 
     def configure(self, entity: int, plugin: Any, ecm: Any, _events: Any) -> None:
         """Make the systems."""
-        settings = _to_xml(plugin)
+        settings = as_xml(plugin)
         for each in (*settings.iterfind("rider"), settings):
             module = importlib.import_module(each.findtext("module_name", ""))
             kind = self.system_type if each is settings else module.get_system().system_type
@@ -173,7 +177,7 @@ class Host:
         transport.close_all()
 
 
-def _to_xml(source: Any) -> Element:
+def as_xml(source: Any) -> Element:
     """Copy an sdformat element. Its own `to_string` does not escape text."""
     attributes = {a.get_key(): a.get_as_string() for a in source.get_attributes()}
     element = Element(source.get_name(), attributes)
@@ -181,6 +185,6 @@ def _to_xml(source: Any) -> Element:
         element.text = value.get_as_string()
     child = source.get_first_element()
     while child:
-        element.append(_to_xml(child))
+        element.append(as_xml(child))
         child = child.get_next_element("")
     return element

@@ -7,7 +7,7 @@ from simrig_core.transforms import Transform, Vector, conjugate, rotate
 from simrig_systems.gazebo import from_gz_pose, gz_math, sim
 from simrig_systems.motion import Motion
 from simrig_walker.body import Body
-from simrig_walker.control import COMMAND_TIMEOUT, Controller
+from simrig_walker.control import Controller
 from simrig_walker.names import HINGE, TORSO
 
 _NO_FORCE = gz_math.Vector3d()
@@ -28,10 +28,10 @@ class Drive:
         self._command = (0.0, 0.0)
         self._lapses_at = -math.inf
 
-    def command(self, speed: float, turn_rate: float, now: float) -> None:
-        """Walk at this speed (m/s) and turn rate (rad/s) until the command lapses."""
+    def command(self, speed: float, turn_rate: float, until: float) -> None:
+        """Walk at this speed (m/s) and turn rate (rad/s) until a simulated time."""
         self._command = (speed, turn_rate)
-        self._lapses_at = now + COMMAND_TIMEOUT
+        self._lapses_at = until
 
     def restart_at(self, motion: Motion, ecm: Any) -> None:
         """Forget the angles that are held, and have the foot roll along with a new motion."""

@@ -1,6 +1,7 @@
 """The walker's Gazebo system. Its settings are the fields of a Body.
 
-It takes `("command", speed, turn_rate)` from its node, and sends it
+It takes `("command", speed, turn_rate)` from its node, which lapses, and `("drive", speed,
+turn_rate)` from a script, which does not. It sends its node
 `("state", time, position, rotation, linear, angular, hinge_angle, hinge_rate)`.
 """
 
@@ -14,6 +15,7 @@ from simrig_systems.channel import Message
 from simrig_systems.motion import Motion
 from simrig_systems.system import Host, System
 from simrig_walker.body import Body
+from simrig_walker.control import COMMAND_TIMEOUT, MAX_SPEED, MAX_TURN_RATE, clamp
 from simrig_walker.drive import Drive
 from simrig_walker.names import SYSTEM_KIND
 
@@ -44,8 +46,10 @@ class WalkerSystem(System):
 
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:
         """Take a command."""
-        _, speed, turn_rate = message
-        self._drive.command(speed, turn_rate, (info.sim_time - info.dt).total_seconds())
+        kind, speed, turn_rate = message
+        now = (info.sim_time - info.dt).total_seconds()
+        until = math.inf if kind == "drive" else now + COMMAND_TIMEOUT
+        self._drive.command(clamp(speed, MAX_SPEED), clamp(turn_rate, MAX_TURN_RATE), until)
 
     def on_place(self, motion: Motion, ecm: Any) -> bool:
         """Let go of the heading that was held."""
@@ -57,11 +61,15 @@ class WalkerSystem(System):
         step = info.dt.total_seconds()
         now = info.sim_time.total_seconds() - step
         if info.paused:
-            self._report(ecm, now, PAUSED_REPORT_GAP if now == self._reported_time else 0.0)
+            self.stand_still(now, ecm)
         elif step > 0:
             self._drive.apply(ecm, now, step)
             if abs(now - self._reported_time) > REPORT_PERIOD - step / 2:
                 self._report(ecm, now, LEAST_REPORT_GAP)
+
+    def stand_still(self, now: float, ecm: Any) -> None:
+        """Report the last step's result."""
+        self._report(ecm, now, PAUSED_REPORT_GAP if now == self._reported_time else 0.0)
 
     def _report(self, ecm: Any, now: float, least_gap: float) -> None:
         wall_time = time.monotonic()

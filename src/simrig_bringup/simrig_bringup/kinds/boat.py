@@ -133,6 +133,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     relayed = {topic for each in cameras for topic in (each.image_topic, each.info_topic)}
     heard = [topics.odometry, topics.joint_states]
     heard += [e for each in vehicle.sensors for e in each.topics.values()]
+    thrusts = {each.instance.name: each.thrust.gz_topic for each in vehicle.thrusters}
     root = vehicle.frame_id(vehicle.root)
     return Part(
         model=model,
@@ -160,6 +161,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         claims=frozenset((claim.side, claim.topic) for claim in topics.claims),
         is_vessel=True,
         buoyancy=(HULL_LINK, hull.density) if hull and is_stock else None,
+        controls={"drive": {"driver": parameters, "thrust_topics": thrusts}} if thrusts else {},
         ready_note=f"/{name}",
     )
 

@@ -106,19 +106,21 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     )
     if robot.is_fixed_to_world:
         mask_fixed_base(robot, model)
+    namespace = robot.namespace
+    dance, dance_tools = dancer(keys.dance, robot, model)
     parameters = {
         "model": robot.name,
         "root_frame": robot.frame_prefix + robot.root_link,
+        "dance_topic": next((node.parameters["command_topic"] for node in dance.nodes), ""),
         "hip_id": keys.hip_id,
         "plain_names": entry.has_plain_names,
         "pose_topic": keys.pose_topic or "",
         "simulation_pose_topic": keys.simulation_pose_topic or "",
     }
-    namespace = robot.namespace
-    dance, dance_tools = dancer(keys.dance, robot)
+    tools = _tools(robot, keys) | dance_tools
     return Part(
         model=model,
-        body=Body(robot.urdf(), namespace, _tools(robot, keys) | dance_tools, joints),
+        body=Body(robot.urdf(), namespace, tools, joints),
         nodes=(
             Node("simrig_puppet", "puppet", parameters, namespace=namespace, side="sim"),
             *dance.nodes,
@@ -135,10 +137,11 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
             for d in robot.drives
         ),
         stock_systems=robot.systems,
-        python_systems=(KIND,),
+        python_systems=(KIND, *dance.python_systems),
         reset_services=(in_namespace(namespace, "roboy/reset_world"),),
         claims=frozenset(("ROS", each.ros_topic) for each in robot.bridge if each.to_ros),
         geodetic_origin=robot.geodetic_origin,
+        controls={"is_puppet": True, "has_dance": bool(dance.nodes), **_drive(robot, tools)},
         remarks=remarks + ("" if entry.kind == "puppet" else _summary(robot, passive, keys.hold)),
         ready_note=f"/{namespace}" if entry.name else robot.name,
     )
@@ -175,6 +178,13 @@ def _tools(robot: Robot, keys: Keys) -> Tools:
         tools["cmd_vel_topic"] = robot.drives[0].command_topic
         tools["cmd_vel_limits"] = {"linear": DRIVE_SPEED, "angular": 1.0, "lateral": sideways}
     return tools
+
+
+def _drive(robot: Robot, tools: Tools) -> dict[str, object]:
+    if not robot.drives:
+        return {}
+    axes = ("forward", "turn", *("sideways",) * robot.drives[0].moves_sideways)
+    return {"drive": {"topic": tools.get("cmd_vel_topic"), "axes": axes}}
 
 
 def _summary(robot: Robot, passive: Iterable[str], is_held: bool) -> str:

@@ -84,6 +84,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         stock_systems=("ApplyLinkWrench",),  # So that it can be pushed.
         python_systems=(names.SYSTEM_KIND,) * keys.control,
         claims=frozenset(("ROS", wait.name) for wait in waits),
+        controls={"drive": {"system": names.SYSTEM_KIND}} if keys.control else {},
         ready_note=note,
     )
 

@@ -12,7 +12,7 @@ from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.nodes import Node
 from simrig_bringup.options import Options, has_display
 from simrig_bringup.parts import Part, Wait
-from simrig_bringup.phases import services
+from simrig_bringup.phases import script, services
 from simrig_bringup.phases.assemble import Assembly
 from simrig_bringup.phases.read import Setup
 from simrig_bringup.phases.web import web_server
@@ -27,20 +27,27 @@ from simrig_gazebo.install import GZ_SIM
 from simrig_systems import run_folder
 
 
-def launch(name: str, rviz_config: Value, setup: Setup, assembly: Assembly, run_dir: Path) -> Plan:
+def launch(
+    name: str,
+    rviz_config: Value,
+    setup: Setup,
+    assembly: Assembly,
+    run_dir: Path,
+    *,
+    is_scripted: bool,
+) -> Plan:
     """Write the run's files, and return its plan."""
     if not has_gazebo():
         raise SimrigError(MISSING_GAZEBO)
     options, role = setup.options, setup.options.role
-    write_file(world_file := run_dir / "world.sdf", xml_text(assembly.world.root))
-    environment = _environment(options, run_dir)
+    world_file, environment = run_dir / "world.sdf", _environment(options, run_dir)
     parts = [
         # It is made first, as Gazebo renders no sensor until the bridge has asked for it.
         services.bridge(assembly, options, run_dir),
         *assembly.parts,
         *services.state_publishers(assembly, options),
-        services.controls(assembly, world_file),
-        services.scene(assembly),
+        services.controls(assembly, options, world_file),
+        services.scene(assembly, is_eager=is_scripted and setup.web.rosbridge != "false"),
         services.real_camera(options),
     ]
     if role != "sim":
@@ -49,6 +56,10 @@ def launch(name: str, rviz_config: Value, setup: Setup, assembly: Assembly, run_
         words = ("-d", str(find_file(rviz_config, "config/rviz", ".rviz")))
         rviz = Node("rviz2", "rviz2", arguments=words, follows_clock=True, may_finish=True)
         parts.append(Part(nodes=(rviz,)))
+    manifest = script.write_manifest(name, assembly, parts, run_dir) if role != "nodes" else {}
+    if is_scripted:
+        assembly.world.element.append(script.gate(manifest["topics"]))
+    write_file(world_file, xml_text(assembly.world.root))
     waits = tuple(
         wait
         for wait in dict.fromkeys(wait for part in parts for wait in part.waits)

@@ -33,13 +33,16 @@ def state_publishers(assembly: Assembly, options: Options) -> Iterator[Part]:
         yield Part(nodes=(node,), waits=(Wait("message", body.description_topic),))
 
 
-def controls(assembly: Assembly, world_file: Path) -> Part:
+def controls(assembly: Assembly, options: Options, world_file: Path) -> Part:
     """Return the node that pauses, steps, resets and changes the world, and watches its systems."""
     parts, starts = assembly.parts, [start for part in assembly.parts for start in part.odometry]
     has_shutter = assembly.world.element.find(f"model[@name='{SHUTTER}']") is not None
     parameters = {
         "world": assembly.world.name,
         "world_file": world_file,
+        "step_ns": assembly.world.step_ns,
+        # A script's steps keep to a limit that was asked for, and not to the world's own.
+        "real_time_factor": assembly.world.real_time_factor * (options.real_time_factor is None),
         "systems": [system_name(kind, part.name) for part in parts for kind in part.python_systems],
         "reset_services": [name for part in parts for name in part.reset_services],
         "robots": list(assembly.bodies),
@@ -72,11 +75,12 @@ def bridge(assembly: Assembly, options: Options, run_dir: Path) -> Part:
     return Part(nodes=(node,), waits=(Wait("message", "/clock"),))
 
 
-def scene(assembly: Assembly) -> Part:
+def scene(assembly: Assembly, *, is_eager: bool) -> Part:
     """Return what publishes the world on `/scene`, for RViz and the viewer."""
     bodies = assembly.bodies
     parameters = {
         "world": assembly.world.name,
+        "eager": is_eager,
         "robots": list(bodies),
         "description_topics": [body.description_topic for body in bodies.values()],
         "frame_prefixes": [body.frame_prefix for body in bodies.values()],

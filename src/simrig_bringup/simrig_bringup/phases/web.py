@@ -1,6 +1,7 @@
 """The rosbridge server and the viewer, which every scenario has."""
 
 from pathlib import Path
+from urllib.parse import urlencode
 
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Part, Wait
@@ -44,9 +45,11 @@ def web_server(web: WebOptions, use_sim_time: bool, run_dir: Path) -> Part:
         "allow_services": web.allow_services or [],
         "follow_clock": use_sim_time,
     }
-    note = f"viewer http://{place}/" + ("?token=YOUR_TOKEN" if token else "")
+    url = f"http://{place}/"
+    note = f"viewer {url}" + ("?token=YOUR_TOKEN" if token else "")
     node = Node("simrig_web", "server", parameters, "rosbridge")
-    return Part(nodes=(node,), waits=(Wait("port", place),), ready_note=note)
+    url += f"?{urlencode({'token': token})}" if token else ""
+    return Part(nodes=(node,), waits=(Wait("port", place),), viewer_url=url, ready_note=note)
 
 
 def _stock_nodes(web: WebOptions) -> tuple[Node, ...]:

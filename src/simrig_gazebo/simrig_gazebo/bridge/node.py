@@ -14,11 +14,11 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from simrig_core.errors import Faults, InputError, Place
 from simrig_description.bridge_config import BridgeEntry, read_bridge_config
 from simrig_gazebo.bridge.converters import find_converter
-from simrig_gazebo.bridge.echoes import Echoes
 from simrig_gazebo.publication import Publication
 from simrig_gazebo.subscription import Subscription, close_all
 from simrig_ros.dds import make_room_for_large_messages
 from simrig_ros.diagnostics import Warnings
+from simrig_ros.echoes import Echoes
 from simrig_ros.node import parameter, run_node
 
 LAZY_PERIOD = 0.25

@@ -9,7 +9,8 @@ from simulation_interfaces.msg import Bounds, EntityCategory, Result, SimulatorF
 
 from simrig_core.errors import SimrigError
 from simrig_core.files import MEBIBYTE
-from simrig_core.transforms import Transform, Vector
+from simrig_core.transforms import Vector
+from simrig_gazebo.entities.bounds import checked_motion, checked_pose
 from simrig_gazebo.entities.control import EntityControl, Model, Placing
 from simrig_gazebo.entities.refusal import RefusalError
 from simrig_gazebo.entities.selection import matching
@@ -17,15 +18,6 @@ from simrig_ros.conversions import from_pose, to_pose, to_stamp
 from simrig_systems.motion import Motion
 
 MOST_STRING_BYTES = MEBIBYTE
-FARTHEST = 1e5
-"""Metres. Gazebo's collision detector aborts when a shape is very far away."""
-
-MOST_SPEED = 100.0
-MOST_SPIN = 50.0
-"""In m/s and rad/s."""
-
-_QUATERNION_SLACK = 0.05
-"""Lets one pass that was typed with a digit or two, such as 0.7 and 0.7."""
 
 _NAMESPACE = re.compile(r"/?([A-Za-z_]\w*+(/[A-Za-z_]\w*+)*+)?", re.ASCII)
 _FEATURES = (
@@ -74,7 +66,7 @@ class Answers:
             request.allow_renaming,
             uri,
             text,
-            _pose(start.pose),
+            checked_pose(from_pose(start.pose)),
             start.header.frame_id,
         )
 
@@ -113,13 +105,8 @@ class Answers:
     def place(self, request: Any, _response: Any) -> None:
         """Answer SetEntityState."""
         state = request.state
-        motion = Motion(
-            _pose(state.pose), _vector(state.twist.linear), _vector(state.twist.angular)
-        )
-        if not (
-            math.hypot(*motion.linear) <= MOST_SPEED and math.hypot(*motion.angular) <= MOST_SPIN
-        ):
-            raise SimrigError(f"a twist may be up to {MOST_SPEED:g} m/s and {MOST_SPIN:g} rad/s")
+        twist = _vector(state.twist.linear), _vector(state.twist.angular)
+        motion = checked_motion(Motion(from_pose(state.pose), *twist))
         if any((*_vector(state.acceleration.linear), *_vector(state.acceleration.angular))):
             model = self._control.models().get(request.entity)
             if model and model.is_static:
@@ -137,13 +124,3 @@ class Answers:
 
 def _vector(v: Any) -> Vector:
     return (v.x, v.y, v.z)
-
-
-def _pose(message: Any) -> Transform:
-    position, rotation = from_pose(message)
-    if not math.hypot(*position) <= FARTHEST:
-        raise RefusalError("INVALID_POSE", f"a position must be within {FARTHEST:g} m: {position}")
-    if not abs((length := math.hypot(*rotation)) - 1) <= _QUATERNION_SLACK:
-        raise RefusalError("INVALID_POSE", f"a quaternion must have length 1, not {length:g}")
-    x, y, z, w = (part / length for part in rotation)
-    return Transform(position, (x, y, z, w))

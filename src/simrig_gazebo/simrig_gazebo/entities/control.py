@@ -9,9 +9,10 @@ from simrig_gazebo.bindings import message_type
 from simrig_gazebo.components import component_type
 from simrig_gazebo.entities.inside import Inside
 from simrig_gazebo.entities.refusal import RefusalError
-from simrig_gazebo.entities.selection import OWN_PREFIX, new_name
+from simrig_gazebo.entities.selection import new_name
 from simrig_gazebo.requests import Requests
 from simrig_gazebo.worker import Worker
+from simrig_systems.entities import OWN_PREFIX
 from simrig_systems.motion import Motion
 
 _READING_SECONDS = 45.0
@@ -73,10 +74,22 @@ class EntityControl:
         return [name for name, model in models.items() if model.entity in found]
 
     def spawn(
-        self, name: str, may_rename: bool, uri: str, text: str, pose: Transform, frame: str
+        self,
+        name: str,
+        may_rename: bool,
+        uri: str,
+        text: str,
+        pose: Transform,
+        frame: str,
+        *,
+        is_trusted: bool = False,
     ) -> tuple[str, str]:
-        """Add the model at `uri`, or else in `text`. Return its name, and remarks on it."""
-        answer = self.reader.call([uri, text, self._folders], _READING_SECONDS)
+        """Add the model at `uri`, or else in `text`. Return its name, and remarks on it.
+
+        A trusted request, which is the user's own script's, may name files in any folder.
+        """
+        folders = ["/"] if is_trusted else self._folders
+        answer = self.reader.call([uri, text, folders], _READING_SECONDS)
         if answer is None:
             problem = f"reading the model failed, or took more than {_READING_SECONDS:g} s"
             raise RefusalError("RESOURCE_PARSE_ERROR", problem)

@@ -7,17 +7,9 @@ import time
 from typing import Any
 
 from simrig_core.errors import SimrigError
-from simrig_gazebo.bindings import message_type
-from simrig_gazebo.requests import Requests
+from simrig_gazebo.added_systems import connect_to_system
 from simrig_systems.channel import Message, NodeEnd
 from simrig_systems.entities import NAME
-from simrig_systems.run_folder import run_file
-
-_PLUGIN = {
-    "filename": "gz-sim-python-system-loader-system",
-    "name": "gz::sim::systems::PythonSystemLoader",
-    "innerxml": "<module_name>simrig_systems.entities.system</module_name>",
-}
 
 
 class Inside:
@@ -34,8 +26,7 @@ class Inside:
         """Return the system's answer, or raise SimrigError."""
         channel, serial = self._connect(), next(self._serials)
         deadline = time.monotonic() + self._patience
-        while not channel.send((serial, request, *arguments)) and time.monotonic() < deadline:
-            time.sleep(0.01)
+        channel.send((serial, request, *arguments))
         with contextlib.suppress(queue.Empty):
             while True:
                 left = max(0.0, deadline - time.monotonic())
@@ -48,8 +39,11 @@ class Inside:
 
     def _connect(self) -> NodeEnd:
         if self._channel is None:
-            if (socket := run_file(NAME, ".sock")) and not socket.exists():
-                request = message_type("EntityPlugin_V", "entity_plugin_v")(plugins=[_PLUGIN])
-                Requests().order(f"/world/{self._world}/entity/system/add", request, self._patience)
-            self._channel = NodeEnd(NAME, self._answers.put)
+            self._channel = connect_to_system(
+                self._world,
+                NAME,
+                "simrig_systems.entities.system",
+                self._answers.put,
+                self._patience,
+            )
         return self._channel

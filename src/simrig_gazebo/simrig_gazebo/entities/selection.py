@@ -7,9 +7,7 @@ from collections.abc import Container
 
 from simrig_core.errors import SimrigError
 from simrig_gazebo.entities.refusal import RefusalError
-
-OWN_PREFIX = "simrig_"
-"""Starts the name of each model that is simrig's own, and that requests cannot see."""
+from simrig_systems.entities import OWN_PREFIX
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 _LONGEST_FILTER = 1000

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
@@ -40,6 +41,7 @@ class SceneWatcher:
         self._state_service = f"/world/{world}/state"
         self._resolver = Resolver()
         self._is_stale = True
+        self._unshown: Any = None
         self._loose: LooseLinks | None = None
         self._published: MarkerArray | None = None
         self._reported: set[str] = set()
@@ -61,10 +63,12 @@ class SceneWatcher:
         for subscription in self._changes:
             subscription.listen()
 
-    def update(self, is_watched: bool) -> None:
-        """Publish the scene if it has changed. This waits for Gazebo."""
-        if is_watched and self._is_stale:
-            self._refresh()
+    def update(self, is_watched: bool, is_wanted: bool) -> None:
+        """Read the world if that is wanted, which waits for Gazebo. Publish it if it is watched."""
+        if is_wanted and self._is_stale:
+            self._read()
+        if is_watched and self._unshown:
+            self._show(self._unshown)
         # Gazebo gathers poses on every step while anybody listens to them.
         self._poses.listen(is_watched and self._loose is not None)
 
@@ -83,7 +87,7 @@ class SceneWatcher:
         ):
             self._publish_tf(TFMessage(transforms=moved))
 
-    def _refresh(self) -> None:
+    def _read(self) -> None:
         self._is_stale = False
         kind = message_type("SerializedStepMap", "serialized_map")
         try:
@@ -93,7 +97,11 @@ class SceneWatcher:
         # Before its first step, Gazebo answers with an empty state.
         if not answer.state.entities:
             self._is_stale = True
-            return
+        else:
+            self._unshown = answer
+
+    def _show(self, answer: Any) -> None:
+        self._unshown = None
         world = read_world(answer.state)
         scene = build_scene(world, self._frames, self._find_file)
         for problem in scene.problems:

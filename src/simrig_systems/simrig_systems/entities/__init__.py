@@ -2,3 +2,6 @@
 
 NAME = "simrig's entities"
 """Names its socket."""
+
+OWN_PREFIX = "simrig_"
+"""Starts the name of each model that is simrig's own, and that requests cannot see."""

@@ -1,4 +1,4 @@
-"""Telling a two-way bridge's own ROS messages from other nodes', which rclpy cannot."""
+"""Telling a node's own messages from other nodes', which rclpy cannot."""
 
 import math
 import time

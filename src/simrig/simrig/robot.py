@@ -1,0 +1,177 @@
+"""One robot of a run, as a script has it."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from simrig.drives import Drive, Propellers, drive_of
+from simrig.link import Link
+from simrig.values import Joint, Numbers, Pose, Velocity, number, vector
+from simrig_core.errors import InputError, unknown_choice
+from simrig_core.transforms import Transform
+from simrig_dance.dance import KIND as DANCE
+from simrig_puppet.body import KIND as PUPPET
+from simrig_puppet.body import Body, JointInfo
+from simrig_puppet.commands import HELD, Commands, DroppedCommandError
+
+
+class Robot:
+    """`Simulation.robot` gives it. Commands act from the next step; readings are of the last.
+
+    Attributes:
+        name: That of its model.
+    """
+
+    def __init__(self, name: str, controls: Mapping[str, Any], link: Link) -> None:
+        self.name, self._controls, self._link = name, controls, link
+
+    def __repr__(self) -> str:
+        return f"<simrig.Robot {self.name!r}>"
+
+    @property
+    def joints(self) -> dict[str, Joint]:
+        """Each joint that has a position, by name, as it is now."""
+        names, (positions, velocities) = self._joint_names, self._link.ask("joints", self.name)
+        return dict(zip(names, map(Joint, positions, velocities), strict=True))
+
+    @property
+    def pose(self) -> Pose:
+        """That of its model."""
+        return Pose(*map(np.array, self._link.ask("pose", self.name, None)))
+
+    @property
+    def velocity(self) -> Velocity:
+        """That of its model."""
+        return Velocity(*map(np.array, self._link.ask("velocity", self.name)))
+
+    def link_pose(self, link: str) -> Pose:
+        """Return the pose of a link, or of another of its frames in TF, such as a sensor's."""
+        known, offset = self._anchor(link)
+        pose = Transform(*self._link.ask("pose", self.name, known)) @ offset
+        return Pose(*map(np.array, pose))
+
+    @property
+    def sensors(self) -> list[str]:
+        """The names of its sensors."""
+        return [spec["name"] for spec in self._controls["sensors"]]
+
+    def sensor(self, name: str) -> Any:
+        """Return one of its sensors."""
+        raise unknown_choice("sensor", name, self.sensors)
+
+    def command(self, targets: Mapping[str, float]) -> None:
+        """Put joints at positions. For a boat: give propellers commands from -1 to 1."""
+        if not isinstance(targets, Mapping):
+            raise InputError(f"a command is a dict of names and numbers, not {targets!r:.60}")
+        values = {name: number(value, repr(name)) for name, value in targets.items()}
+        if isinstance(self._drive, Propellers):
+            self._drive.throttle(values)
+            return
+        self._require_puppet("takes no joint commands")
+        self._tell(PUPPET, self._commands.joints(list(values), list(values.values())))
+
+    def drive(
+        self, forward: float = 0.0, turn: float = 0.0, *, sideways: float = 0.0, up: float = 0.0
+    ) -> None:
+        """Move at these m/s in its own frame, and turn left at these rad/s, from now on."""
+        if self._drive is None:
+            raise InputError(f"{self.name} has no drive")
+        asked = {"forward": forward, "turn": turn, "sideways": sideways, "up": up}
+        speeds = {axis: number(speed, axis) for axis, speed in asked.items()}
+        for axis, speed in speeds.items():
+            if speed and axis not in self._drive.axes:
+                valid = ", ".join(self._drive.axes)
+                raise InputError(f"the drive of {self.name} has no {axis}; it has: {valid}")
+        self._drive.drive(**speeds)
+
+    def push(
+        self, link: str, force: Numbers, seconds: float, *, point: Numbers = (0.0, 0.0, 0.0)
+    ) -> None:
+        """Push a link for so long, with newtons along the world's axes, at a point in the link."""
+        known, offset = self._anchor(link)
+        if self._controls.get("is_puppet") and self._describe()[-1]:
+            raise InputError(HELD)
+        spot, newtons = offset.apply(vector(point, "point")), vector(force, "force")
+        with _as_input_error():
+            *_, duration = self._commands.push(known, spot, newtons, number(seconds, "seconds"))
+        self._link.tell("push", self.name, known, spot, newtons, duration)
+
+    def hold(self, is_held: bool = True) -> None:
+        """Take hold of its base where it is, or let go of it."""
+        self._require_puppet("cannot be held")
+        with _as_input_error():
+            self._tell(PUPPET, self._commands.hold(bool(is_held)))
+
+    def dance(self, is_playing: bool = True) -> None:
+        """Play its dance from the beginning, or stop it."""
+        if not self._controls.get("has_dance"):
+            raise InputError(f"{self.name} has no dance; start it with dance=FILE")
+        self._tell(DANCE, ("play", bool(is_playing), False))
+
+    def _tell(self, system: str, message: tuple[Any, ...]) -> None:
+        self._link.tell("tell", self.name, system, message)
+
+    def _describe(self) -> Any:
+        return self._link.ask("describe", self.name, PUPPET)
+
+    def _require_puppet(self, otherwise: str) -> None:
+        if not self._controls.get("is_puppet"):
+            raise InputError(f"{self.name} {otherwise}: it is not of the kind robot")
+
+    def _anchor(self, frame: str) -> tuple[str, Transform]:
+        """Return the link of Gazebo's that a frame is welded to, and the frame's pose in it."""
+        link, offset = frame, Transform()
+        while link not in self._body.links:
+            if link not in self._welds:
+                raise unknown_choice("link", frame, {*self._body.links, *self._welds})
+            link, in_parent = self._welds[link]
+            offset = in_parent @ offset
+        return link, offset
+
+    @cached_property
+    def _welds(self) -> dict[str, tuple[str, Transform]]:
+        from simrig_core.xml_reader import parse_xml
+        from simrig_description.model.kinematics import urdf_tree  # Slow to import.
+
+        _, joints = urdf_tree(parse_xml(self._controls["urdf"], self.name))
+        return {j.child: (j.parent, j.parent_from_child()) for j in joints if j.type == "fixed"}
+
+    @cached_property
+    def _joint_names(self) -> list[str]:
+        return list(self._link.ask("joint_names", self.name))
+
+    @cached_property
+    def _body(self) -> Body:
+        if not self._controls.get("is_puppet"):
+            links, mass = self._link.ask("links", self.name)
+            return Body([], links, mass, is_anchored=False)
+        joints, *fields, _ = self._describe()
+        return Body([JointInfo(*joint) for joint in joints], *fields)
+
+    @cached_property
+    def _commands(self) -> Commands:
+        return Commands(self._body, _object)
+
+    @cached_property
+    def _drive(self) -> Drive | None:
+        settings = self._controls.get("drive")
+        return drive_of(self.name, settings, self._link) if settings else None
+
+
+def _object(kind: str, text: str) -> None:
+    """Refuse what a topic would skip: a script's author is there to be told."""
+    if kind != "clamped positions":
+        raise InputError(text)
+    warnings.warn(text, stacklevel=6)
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except DroppedCommandError as error:
+        raise InputError(str(error)) from None

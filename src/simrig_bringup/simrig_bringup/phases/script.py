@@ -1,0 +1,44 @@
+"""What a run tells a script about itself, and the gate of a run that a script has started."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from simrig_bringup.parts import Part
+from simrig_bringup.phases.assemble import Assembly
+from simrig_core.files import write_file
+from simrig_core.xml_reader import Element, add_element
+from simrig_description.systems import python_system, set_priority
+from simrig_systems.lockstep import MANIFEST, MODULE, PRIORITY
+
+
+def write_manifest(
+    name: str, assembly: Assembly, parts: Sequence[Part], run_dir: Path
+) -> dict[str, Any]:
+    """Write what `simrig.Simulation` reads, and return it."""
+    sensors: dict[str, list[dict[str, Any]]] = {}
+    robots = {
+        part.name: {"urdf": part.body.urdf, "sensors": sensors.get(part.name, []), **part.controls}
+        for part in parts
+        if part.body
+    }
+    manifest = {
+        "name": name,
+        "domain_id": os.environ.get("ROS_DOMAIN_ID") or "0",
+        "viewer_url": "".join(part.viewer_url for part in parts),
+        "step_ns": assembly.world.step_ns,
+        "topics": sorted({t for specs in sensors.values() for s in specs for t in s["topics"]}),
+        "robots": robots,
+    }
+    write_file(run_dir / MANIFEST, json.dumps(manifest))
+    return manifest
+
+
+def gate(topics: Sequence[str]) -> Element:
+    """Return the gate's plugin. In the world's file, it misses no sensor's first sample."""
+    set_priority(plugin := python_system(MODULE), PRIORITY)
+    for topic in topics:
+        add_element(plugin, "topic", topic)
+    return plugin
