@@ -14,7 +14,7 @@ TRIAL = """
 import simrig
 
 def trial(wind):
-    with simrig.start("boat", wind=[0, wind], seed=1, rosbridge=False) as sim:
+    with simrig.start("boat", wind=[0, wind], rosbridge=False) as sim:
         boat = sim.robot()
         boat.drive(1.0, 0.0)
         sim.step(seconds=60)

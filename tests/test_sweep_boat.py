@@ -13,8 +13,8 @@ MANUAL = Path(__file__).resolve().parents[1] / "docs/sweep.md"
 ENDLESS = """
 import pathlib, simrig
 
-def trial(seed):
-    with simrig.start("boat", seed=seed, rosbridge=False) as sim:
+def trial(wind):
+    with simrig.start("boat", wind=wind, rosbridge=False) as sim:
         pathlib.Path("started").touch()
         sim.step(seconds=100_000)
 """
@@ -30,17 +30,18 @@ def sweep(folder, source, *words):
 
 def test_the_boat_drifts_with_the_wind_and_a_bad_wind_is_a_row(tmp_path):
     source = re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
-    with sweep(tmp_path, source, "wind=-8,8,gale", "seed=1") as running:
+    with sweep(tmp_path, source, "wind=-8,8,gale", "speed=0") as running:
         assert running.wait(200) == 1
     with open(tmp_path / "out.csv", newline="") as file:
         astern, ahead, gale = csv.DictReader(file)
-    assert float(astern["drift"]) < -0.2 < 0.2 < float(ahead["drift"])
+    assert float(astern["distance"]) < -0.2 < 0.2 < float(ahead["distance"])
     assert re.match("InputError: .*wind.*gale", gale["trial_status"])
 
 
 def test_killing_the_sweep_ends_a_simulation_in_mid_step(tmp_path):
-    with sweep(tmp_path, ENDLESS, "seed=1") as running:
-        wait_until((tmp_path / "started").exists, "the simulation to start", 200)
+    with sweep(tmp_path, ENDLESS, "wind=1") as running:
+        started = tmp_path / "started"
+        wait_until(lambda: started.exists() or running.process.poll(), "the run to start", 200)
         processes = running.children()
         assert [each for each in processes if "gz sim" in " ".join(each.cmdline())]
         running.process.kill()
