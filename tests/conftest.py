@@ -1,4 +1,4 @@
-"""Fixtures that the tests of the rosbridge server share."""
+"""What many tests share: the rosbridge server, and being left out of a quick run."""
 
 import itertools
 from pathlib import Path
@@ -7,8 +7,14 @@ import pytest
 
 from simrig_tests.actions import action_types
 from simrig_tests.rosbridge import Server, WebClient
+from simrig_tests.tiers import starting_gazebo
 
 NAMES = (f"/case_{number}" for number in itertools.count())
+
+
+def pytest_runtest_setup(item):
+    if {"start_sim", "start_shared_sim"} & set(item.fixturenames):
+        starting_gazebo()
 
 
 @pytest.fixture(scope="module")

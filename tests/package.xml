@@ -20,6 +20,7 @@
   <exec_depend>roboy_communication_middleware</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>simrig</exec_depend>
   <exec_depend>simrig_bringup</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_description</exec_depend>

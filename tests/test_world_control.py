@@ -14,6 +14,7 @@ from std_srvs.srv import SetBool, Trigger
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_ros.conversions import to_seconds
+from simrig_systems.run_folder import file_in
 from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.run import Run
 from simrig_tests.tf import TfTree
@@ -105,8 +106,7 @@ def test_a_huge_step_is_ended_and_leaves_no_steps_owed(run, ender):
 def test_a_system_that_fails_during_a_huge_step_ends_the_run():
     with Run("pabi", dance=False) as run, run.ros.listen("/sim/paused", Bool, qos.LATCHED) as state:
         begin_huge_step(run.ros, state)
-        (status,) = run.folder.glob("*.status")
-        status.write_text("a traceback")
+        file_in(run.folder, "puppet of pabi", ".status").write_text("a traceback")
         assert run.program.wait() == 1
         assert "the Gazebo system 'puppet of pabi' failed" in run.program.output
 

@@ -8,6 +8,6 @@ from simrig_tests.tools.checks import QUICK_VARIABLE, STARTS_GAZEBO
 
 
 def starting_gazebo():
-    """Call this before Gazebo is started. `Run` and `Program` do."""
+    """Call this before Gazebo is started. `Run`, `Program` and the `start_sim` fixtures do."""
     if os.environ.get(QUICK_VARIABLE):
         pytest.skip(STARTS_GAZEBO)
