@@ -55,6 +55,7 @@ class JointHolder:
         ]
         self._held = [(i, self._joints[i]) for i, j in enumerate(self.infos) if not j.is_passive]
         self._start: list[float] | None = None
+        self._early: dict[int, float] = {}
         self.restart()
 
     def restart(self) -> None:
@@ -84,11 +85,14 @@ class JointHolder:
                 info.clamp(position if abs(position) > _FIRST_STEP_NOISE else 0.0)
                 for info, position in zip(self.infos, self.positions(ecm), strict=True)
             ]
-            self._targets = list(self._start)
+            self._targets = [self._early.get(index, at) for index, at in enumerate(self._start)]
         return self._start is not None
 
     def command(self, targets: dict[int, float]) -> None:
         """Set targets by joint index, and end those joints' trajectories."""
+        if self._start is None:  # A dance begins with the very first step.
+            self._early |= targets
+            return
         for index, position in targets.items():
             self._targets[index] = position
             self._tracks.pop(index, None)
