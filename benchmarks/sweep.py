@@ -9,7 +9,7 @@ from pathlib import Path
 from simrig_tests.benchmark import compare
 from simrig_tests.run import SIMRIG
 
-TRIALS = 6
+TRIALS = 4
 TRIAL = """
 import simrig
 
@@ -17,7 +17,7 @@ def trial(wind):
     with simrig.start("boat", wind=[0, wind], rosbridge=False) as sim:
         boat = sim.robot()
         boat.drive(1.0, 0.0)
-        sim.step(seconds=60)
+        sim.step(seconds=30)
         x, y, _ = boat.pose.position
         return {"x": x, "y": y}
 """
