@@ -1,7 +1,7 @@
 """Where the world node takes the orders of scripts: all but their steps, commands and readings.
 
-It answers as the gate does, and sends NEWS while an order lasts. The socket is in the run's private
-folder, so whoever calls is the user.
+The scene asks for Gazebo's state here too. It answers as the gate does, and sends NEWS while an
+order lasts. The socket is in the run's private folder, so whoever calls is the user.
 """
 
 import contextlib
@@ -51,19 +51,23 @@ class Desk:
             script = Connection(listener.accept()[0])
             threading.Thread(target=self._serve, args=(script,), daemon=True).start()
 
-    def _serve(self, script: Connection) -> None:
-        self._orders.add(self._arrive)
+    def _serve(self, caller: Connection) -> None:
+        is_script = False
         with contextlib.suppress(OSError):
             while True:
-                serial, request, *arguments = script.receive()
+                serial, request, *arguments = caller.receive()
+                is_script |= request == "open"
                 try:
-                    getattr(self, f"_on_{request}")(partial(self._await, script), *arguments)
-                    script.send((serial, "", None))
+                    answer = getattr(self, f"_on_{request}")(
+                        partial(self._await, caller), *arguments
+                    )
+                    caller.send((serial, "", answer))
                 except SimrigError as error:
                     is_bad = isinstance(error, InputError | RefusalError)
-                    script.send((serial, BAD_INPUT if is_bad else FAILURE, str(error)))
-        script.close()
-        self._orders.add(self._leave)
+                    caller.send((serial, BAD_INPUT if is_bad else FAILURE, str(error)))
+        caller.close()
+        if is_script:
+            self._orders.add(self._leave)
 
     def _arrive(self) -> None:
         self._orders.scripts += 1
@@ -87,7 +91,14 @@ class Desk:
             raise error
 
     def _on_open(self, wait: Callable[[Any], None]) -> None:
+        wait(self._arrive)
         wait(self._control.gate)
+
+    def _on_state(self, wait: Callable[[Any], None]) -> bytes:
+        control = self._control
+        if not (states := list(filter(None, [control.held_state]))):
+            wait(lambda: states.append(control.held_state or control.state()))
+        return states[0]
 
     def _on_pause(self, wait: Callable[[Any], None]) -> None:
         wait(self._control.release)
@@ -95,7 +106,7 @@ class Desk:
         wait(self._control.catch_up)
 
     def _on_hold(self, wait: Callable[[Any], None]) -> None:
-        wait(partial(self._control.hold, is_unlimited=True))
+        wait(partial(self._control.hold, is_for_script=True))
 
     def _on_resume(self, wait: Callable[[Any], None]) -> None:
         wait(self._orders.pause(False))

@@ -17,6 +17,7 @@ from simrig_gazebo.requests import Requests
 from simrig_gazebo.statistics import SECOND_NS, Statistics
 from simrig_gazebo.stock_steps import take_stock_steps
 from simrig_gazebo.subscription import Subscription, close_all
+from simrig_gazebo.world_state import state_from_gazebo
 from simrig_systems.run_folder import is_in_a_run
 
 _RECENT = 0.5
@@ -68,6 +69,8 @@ class WorldControl:
         self.statistics: Statistics | None = None
         self._world, self._pace, self._patience, self._render = world, pace, patience, render
         self._gate: Gate | None = None
+        self.held_state: bytes | None = None
+        """While a script holds the world: what `state` gave just before."""
         self._noting = threading.Lock()
         self._gate_reports = self._is_unlimited = False
         self._requests, self._on_statistics = Requests(), on_statistics
@@ -140,18 +143,20 @@ class WorldControl:
                 break
         return int(taken)
 
-    def hold(self, *, is_unlimited: bool = False) -> Gate:
-        """Stop Gazebo at the gate, ready for steps, which may be as fast as they can."""
+    def hold(self, *, is_for_script: bool = False) -> Gate:
+        """Stop Gazebo at the gate, ready for steps. A script's hold may last for hours."""
         was_paused = self._is_paused()
         gate = self.gate()
         if gate.state != "open" or not self.is_settled:
             with self._on_failure(paused=was_paused):
                 self._pause(True)
                 gate.ask("turn", _SETTLING_TURNS)
+                state = self.state() if is_for_script else None
                 gate.ask("state", "closed")
                 self._order(pause=False)
+                self.held_state = state
                 gate.ask("state", "open")
-        if is_unlimited:
+        if is_for_script:
             self._limit_speed(is_unlimited=True)
         return gate
 
@@ -160,6 +165,11 @@ class WorldControl:
         if self.is_held:
             with self._on_failure(paused=True):
                 self._pause(True)
+
+    def state(self) -> bytes:
+        """Return a serialized gz.msgs.SerializedStepMap."""
+        self.release()
+        return bytes(state_from_gazebo(self._world, self._patience).SerializeToString())
 
     def gate(self) -> Gate:
         """Return the gate. A world that is never stepped has none, and does not pay for it."""
@@ -233,6 +243,7 @@ class WorldControl:
         gate = self._gate if self.is_held else None
         if gate:
             gate.ask("state", "closed")
+        self.held_state = None
         self._order(pause=paused)
         if gate:
             gate.ask("state", "free")

@@ -47,7 +47,7 @@ def launch(
         *assembly.parts,
         *services.state_publishers(assembly, options),
         services.controls(assembly, options, world_file),
-        services.scene(assembly, is_eager=is_scripted and setup.web.rosbridge != "false"),
+        services.scene(assembly),
         services.real_camera(options),
     ]
     if role != "sim":

@@ -75,12 +75,11 @@ def bridge(assembly: Assembly, options: Options, run_dir: Path) -> Part:
     return Part(nodes=(node,), waits=(Wait("message", "/clock"),))
 
 
-def scene(assembly: Assembly, *, is_eager: bool) -> Part:
+def scene(assembly: Assembly) -> Part:
     """Return what publishes the world on `/scene`, for RViz and the viewer."""
     bodies = assembly.bodies
     parameters = {
         "world": assembly.world.name,
-        "eager": is_eager,
         "robots": list(bodies),
         "description_topics": [body.description_topic for body in bodies.values()],
         "frame_prefixes": [body.frame_prefix for body in bodies.values()],

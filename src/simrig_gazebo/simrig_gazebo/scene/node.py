@@ -34,12 +34,6 @@ class ScenePublisher(Node):
         prefixes: list[str] = parameter(self, "frame_prefixes", [], "Each robot's TF prefix.")
         if not len(robots) == len(topics) == len(prefixes):
             raise InputError("robots, description_topics and frame_prefixes must be equally long")
-        self._is_eager = parameter(
-            self,
-            "eager",
-            False,
-            "Read the world unasked: a script may hold it when a viewer comes.",
-        )
         self._prefixes = dict(zip(robots, prefixes, strict=True))
         self._urdfs: dict[str, str] = {}
         for robot, topic in zip(robots, topics, strict=True):
@@ -79,11 +73,10 @@ class ScenePublisher(Node):
 
     def _check(self) -> None:
         is_watched = self._scene.get_subscription_count() > 0
-        is_wanted = is_watched or self._is_eager
-        if self._watcher is None and is_wanted and len(self._urdfs) == len(self._prefixes):
+        if self._watcher is None and is_watched and len(self._urdfs) == len(self._prefixes):
             self._watcher = self._start_watching()
         if self._watcher:
-            self._watcher.update(is_watched, is_wanted)
+            self._watcher.update(is_watched)
 
     def _start_watching(self) -> "SceneWatcher":
         # Imported late, so that a run that nobody watches never pays for Gazebo's bindings.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
@@ -10,11 +9,11 @@ from visualization_msgs.msg import MarkerArray
 from simrig_core.errors import InputError, SimrigError
 from simrig_description.reading.uris import Resolver
 from simrig_gazebo.bindings import message_type
-from simrig_gazebo.requests import Requests
 from simrig_gazebo.scene.loose_links import LooseLinks
 from simrig_gazebo.scene.markers import build_scene
 from simrig_gazebo.scene.world import read_world
 from simrig_gazebo.subscription import Subscription, close_all
+from simrig_gazebo.world_state import state_from_run
 
 _STATE_SECONDS = 7.0
 _POSES_A_SECOND = 30
@@ -38,10 +37,9 @@ class SceneWatcher:
         """
         self._frames, self._warn, self._on_stale = frames, warn, on_stale
         self._publish_scene, self._publish_tf = publish_scene, publish_tf
-        self._state_service = f"/world/{world}/state"
+        self._world = world
         self._resolver = Resolver()
         self._is_stale = True
-        self._unshown: Any = None
         self._loose: LooseLinks | None = None
         self._published: MarkerArray | None = None
         self._reported: set[str] = set()
@@ -63,12 +61,10 @@ class SceneWatcher:
         for subscription in self._changes:
             subscription.listen()
 
-    def update(self, is_watched: bool, is_wanted: bool) -> None:
-        """Read the world if that is wanted, which waits for Gazebo. Publish it if it is watched."""
-        if is_wanted and self._is_stale:
-            self._read()
-        if is_watched and self._unshown:
-            self._show(self._unshown)
+    def update(self, is_watched: bool) -> None:
+        """Publish the scene if it has changed. This waits for Gazebo."""
+        if is_watched and self._is_stale:
+            self._refresh()
         # Gazebo gathers poses on every step while anybody listens to them.
         self._poses.listen(is_watched and self._loose is not None)
 
@@ -87,21 +83,16 @@ class SceneWatcher:
         ):
             self._publish_tf(TFMessage(transforms=moved))
 
-    def _read(self) -> None:
+    def _refresh(self) -> None:
         self._is_stale = False
-        kind = message_type("SerializedStepMap", "serialized_map")
         try:
-            answer = Requests().ask(self._state_service, kind, _STATE_SECONDS)
+            answer = state_from_run(self._world, _STATE_SECONDS)
         except SimrigError:
-            answer = kind()
+            answer = None
         # Before its first step, Gazebo answers with an empty state.
-        if not answer.state.entities:
+        if not (answer and answer.state.entities):
             self._is_stale = True
-        else:
-            self._unshown = answer
-
-    def _show(self, answer: Any) -> None:
-        self._unshown = None
+            return
         world = read_world(answer.state)
         scene = build_scene(world, self._frames, self._find_file)
         for problem in scene.problems:

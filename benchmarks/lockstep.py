@@ -1,0 +1,60 @@
+"""What a script pays for a call at every step, and for a reset beside a new start."""
+
+import math
+import statistics
+import sys
+import time
+
+import simrig
+from simrig_tests.benchmark import compare
+
+STEPS = 2000
+ROUNDS = 9
+STARTS = 3
+
+
+def rate(sim: simrig.Simulation, stride: int) -> float:
+    """Return steps a second, with a new command before each call and every joint read after it."""
+    robot, began = sim.robot(), time.perf_counter()
+    for call in range(STEPS // stride):
+        angle = 0.5 + 0.4 * math.sin(call / 50)
+        robot.command({"elbow_left": angle})
+        sim.step(stride)
+        if abs(robot.joints["elbow_left"].position - angle) > 1e-6:
+            raise simrig.SimrigError("a reading was not of the last step")
+    return STEPS / (time.perf_counter() - began)
+
+
+def start_and_reset(**arguments: bool) -> tuple[float, float]:
+    """Return the seconds that each takes, up to the end of the first step."""
+    starts, resets = [], []
+    for _ in range(STARTS):
+        began = time.perf_counter()
+        with simrig.start("roboy", **arguments) as sim:
+            sim.step()
+            starts.append(time.perf_counter() - began)
+            for _ in range(STARTS):
+                sim.step(100)
+                began = time.perf_counter()
+                sim.reset()
+                sim.step()
+                resets.append(time.perf_counter() - began)
+    return statistics.median(resets), statistics.median(starts)
+
+
+def main() -> int:
+    """Alternate the three ways to step in one run, and compare their medians."""
+    with simrig.start("roboy", camera=False) as sim:
+        rounds = [[rate(sim, stride) for stride in (STEPS, 1, 10)] for _ in range(ROUNDS)]
+    long, one, ten = map(statistics.median, zip(*rounds, strict=True))
+    results = [
+        compare("one step a call, against one long step", one, long, "steps/s", at_least=0.5),
+        compare("ten steps a call, against one long step", ten, long, "steps/s", at_least=0.85),
+        compare("reset, against start", *start_and_reset(), "s", at_most=0.1),
+        compare("the same with no camera", *start_and_reset(camera=False), "s", at_most=0.1),
+    ]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
