@@ -153,6 +153,7 @@ signal.sigwait([signal.SIGUSR1])
         script.wait_until_ready()
         folder = folder_of(processes := script.children())
         script.process.send_signal(signal.SIGUSR1)
+        script.wait()
         assert_all_end(processes)
     assert not folder.exists()
     assert script.lines == ["ready"]

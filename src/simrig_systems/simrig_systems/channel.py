@@ -79,6 +79,11 @@ class Peer:
         self._unsent += _frame(message)
         self.flush()
 
+    def hang_up(self) -> None:
+        """End the connection. `read` then finds it gone."""
+        with contextlib.suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)
+
     def flush(self) -> None:
         """Send more of what there was no room for."""
         try:

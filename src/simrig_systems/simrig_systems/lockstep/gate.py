@@ -211,10 +211,16 @@ class Gate:
             asker.answer(str(error), BAD_INPUT if isinstance(error, InputError) else FAILURE)
 
     def _forget(self, peer: Peer) -> None:
-        if peer is self._keeper or (self._steps and self._steps.asker.peer is peer):
-            self._end_steps("the end of the run")
         if peer is self._keeper:
-            self._keeper, self._state = None, "free"  # Or Gazebo could never end.
+            self._keeper, self._steps, self._state = (
+                None,
+                None,
+                "free",
+            )  # Or Gazebo could never end.
+            for script in self._scripts:
+                script.hang_up()
+        elif self._steps and self._steps.asker.peer is peer:
+            self._steps = None
         if peer in self._scripts:
             self._scripts.remove(peer)
             if not self._scripts:
