@@ -10,6 +10,7 @@ from rosgraph_msgs.msg import Clock
 from simrig_core.waiting import wait_until
 from simrig_ros.client import Client
 from simrig_tests.run import Program
+from simrig_tests.tf import TfTree
 
 FLEET = """version: 2
 world: water
@@ -92,3 +93,11 @@ def test_thrust_acts_in_the_first_step_and_lapses_on_time(sim, first):
     assert gull.joints["motor_port_joint"].velocity == pytest.approx(spin)
     sim.step()
     assert gull.joints["motor_port_joint"].velocity == pytest.approx(0, abs=1e-6)
+
+
+def test_a_late_listener_finds_a_held_boats_propellers_in_tf(sim, first):
+    sim.reset()
+    sim.step(200)
+    with Client(sim.domain_id) as ros, TfTree(ros) as tf:
+        seen = tf.world_pose("gull/motor_port").position
+    assert seen == pytest.approx(sim.robot("gull").link_pose("motor_port").position, abs=0.02)

@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from builtin_interfaces.msg import Time
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
@@ -40,7 +41,9 @@ class StatePublisher(Node):
         self._sources: dict[tuple[str, ...], JointFrames] = {}
         self._published_ns: dict[JointFrames, tuple[int, int]] = {}
 
-        self._tf = self.create_publisher(TFMessage, "/tf", qos.COMMANDS)
+        self._newest: bytes | None = None
+        events = PublisherEventCallbacks(matched=self._greet)
+        self._tf = self.create_publisher(TFMessage, "/tf", qos.COMMANDS, event_callbacks=events)
         self.create_subscription(
             JointState, "joint_states", self._take, qos.ANY_PUBLISHER, raw=True
         )
@@ -58,7 +61,13 @@ class StatePublisher(Node):
         static.publish(TFMessage(transforms=welds))
         self.create_publisher(String, "robot_description", qos.LATCHED).publish(String(data=urdf))
 
+    def _greet(self, event: Any) -> None:
+        """Repeat the last state for a new listener: a world that a script holds may send none."""
+        if self._newest and event.total_count_change > 0:
+            self._take(self._newest)
+
     def _take(self, data: bytes) -> None:
+        self._newest = data
         if self._tf.get_subscription_count():
             self._publish(deserialize_message(data, JointState))
 
