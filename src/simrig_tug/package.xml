@@ -19,6 +19,7 @@
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
+  <exec_depend>simrig_systems</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
 

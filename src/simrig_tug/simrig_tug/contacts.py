@@ -1,134 +1,75 @@
-"""What a tug's bodies touch, also after a reset.
-
-A reset silences Gazebo Harmonic's contact sensors: it restarts their system, which finds only
-sensors that are new. But the physics still records the contacts of any collision that it is asked
-to. A TouchPlugin then tells of the first, and the world's state says where it is.
-"""
+"""What a tug's bodies touch, at the same step on any machine. Runs inside Gazebo."""
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any
+from datetime import timedelta
 
 from simrig_core.errors import SimrigError
-from simrig_gazebo.bindings import message_type
-from simrig_gazebo.contact_records import Collision, ContactRecords
-from simrig_gazebo.requests import Requests
-from simrig_gazebo.subscription import Subscription, close_all
-from simrig_tug.layout import Layout
-from simrig_tug.names import Names
+from simrig_systems.transport import Subscription
 
-_PATIENCE = 30.0
-"""Wall-clock seconds."""
-_LOOKS = 5
-"""How often to look for a touch in the world's state, since a loose object bounces."""
+_WAITS, _WAIT_SECONDS = 300, 0.1
+"""Many short ones, so that a process that was stopped for a while does not give up at once."""
 
-_CONTACTS = message_type("Contacts")
+_CLOCK_SIM, _TIME_SEC, _TIME_NSEC = 4, 1, 2
+_MICROSECOND = timedelta(microseconds=1)
 
 
 class Contacts:
-    """Hands over the gz.msgs.Contacts of one tug, with their simulated time in seconds.
+    """Collects the messages of a tug's contact sensors, from now until it is closed.
 
-    None stands for a touch that was over before its place could be seen.
+    Gazebo hands them over in another thread, which may lag. That thread takes all topics in
+    their order, and each iteration begins with a message on the clock's. Once that one has come,
+    so has everything from the steps before.
     """
 
-    def __init__(
-        self,
-        world: str,
-        layout: Layout,
-        names: Names,
-        on_contacts: Callable[[Any, float], None],
-        on_error: Callable[[Exception], None],
-    ) -> None:
-        """Stay silent until `listen`. Both callbacks run in other threads."""
-        self._world, self._names, self._on_contacts = f"/world/{world}", names, on_contacts
-        self._paths = {
-            (names.model, vehicle.link, part.name)
-            for vehicle in layout.vehicles
-            for part in vehicle.parts
-        }
-        self._records, self._one_at_a_time = ContactRecords(world, _PATIENCE), threading.Lock()
-        self._task: Future[None] | None = None
-        self._sensors = Subscription(names.gz_contacts, _CONTACTS, self._take_sensed, on_error)
-        self._touches = Subscription(
-            f"{names.gz_contacts}/touched", message_type("Boolean"), self._take_touch, on_error
+    def __init__(self, topic: str, clock_topic: str) -> None:
+        self._felt: list[bytes] = []
+        self._clock, self._has_ticked = b"", threading.Event()
+        self._subscriptions = (
+            Subscription(topic, self._felt.append),
+            Subscription(clock_topic, self._take_clock),
         )
 
-    def listen(self, wanted: bool) -> None:
-        """Start or stop listening."""
-        self._sensors.listen(wanted)
-        self._touches.listen(wanted)
-
-    def revive(self) -> None:
-        """Start making up for a reset, and return at once."""
-        self._start(self._revive)
-
-    def are_known(self) -> bool:
-        """Return whether no work is under way. Raises SimrigError if Gazebo has refused any."""
-        task = self._task
-        if task and task.done():
-            task.result()
-        return task is None or task.done()
+    def before(self, sim_time: timedelta) -> list[bytes]:
+        """Return each gz.msgs.Contacts so far, in the `pre_update` that has this `sim_time`."""
+        waits = 0
+        while _sim_microseconds(self._clock) < sim_time // _MICROSECOND:
+            waits += not self._has_ticked.wait(_WAIT_SECONDS)
+            self._has_ticked.clear()
+            if waits >= _WAITS:
+                raise SimrigError(f"Gazebo's clock was silent for {waits * _WAIT_SECONDS:g} s")
+        return self._felt
 
     def close(self) -> None:
-        """Stop for good."""
-        close_all([self._sensors, self._touches])
+        """Stop listening."""
+        for subscription in self._subscriptions:
+            subscription.close()
 
-    def _start(self, work: Callable[[], None]) -> None:
-        task: Future[None] = Future()
-
-        def run() -> None:
-            try:
-                with self._one_at_a_time:
-                    work()
-                task.set_result(None)
-            except SimrigError as error:
-                task.set_exception(error)
-
-        self._task = task
-        # A daemon, or a Gazebo that has just ended would hold up this process's end.
-        threading.Thread(target=run, daemon=True).start()
-
-    def _revive(self) -> None:
-        self._records.record(self._paths)
-        # It must come now: it watches only the collisions that are recorded when it starts.
-        request = message_type("EntityPlugin_V", "entity_plugin_v")()
-        request.entity.id = self._look()[1][0].model
-        request.plugins.add(
-            filename="gz-sim-touchplugin-system",
-            name="gz::sim::systems::TouchPlugin",
-            # Every collision's full name has a slash, and one step is longer than this time.
-            innerxml="<target>/</target><time>-1</time><enabled>true</enabled>"
-            f"<namespace>{self._names.gz_contacts.lstrip('/')}</namespace>",
-        )
-        Requests().order(f"{self._world}/entity/system/add", request, _PATIENCE)
-        self._report(*self._look())  # Its one message may come before anybody is connected.
-
-    def _take_sensed(self, data: bytes) -> None:
-        contacts = _CONTACTS.FromString(data)
-        self._on_contacts(contacts, seconds_of(contacts.header.stamp))
-
-    def _take_touch(self, _data: bytes) -> None:
-        self._start(self._locate_touch)
-
-    def _locate_touch(self) -> None:
-        for _ in range(_LOOKS):
-            time, bodies = self._look()
-            if self._report(time, bodies):
-                return
-        self._on_contacts(None, time)
-
-    def _report(self, time: float, bodies: list[Collision]) -> bool:
-        """Hand over what is touched, and return whether there is anything."""
-        for record in (records := [each.record for each in bodies if each.record]):
-            self._on_contacts(_CONTACTS.FromString(record), time)
-        return bool(records)
-
-    def _look(self) -> tuple[float, list[Collision]]:
-        time, collisions = self._records.look()
-        return time, [each for each in collisions if each.path in self._paths]
+    def _take_clock(self, data: bytes) -> None:
+        self._clock = data
+        self._has_ticked.set()
 
 
-def seconds_of(time: Any) -> float:
-    """Return a gz.msgs.Time in seconds."""
-    return float(time.sec + time.nsec / 1e9)
+def _sim_microseconds(clock: bytes) -> int:
+    time = _fields(_fields(clock)[1].get(_CLOCK_SIM, b""))[0]
+    return time.get(_TIME_SEC, 0) * 10**6 + time.get(_TIME_NSEC, 0) // 1000
+
+
+def _fields(message: bytes) -> tuple[dict[int, int], dict[int, bytes]]:
+    """Return by their numbers the whole numbers and the inner messages, of one with no others."""
+    numbers, messages, at = {}, {}, 0
+    while at < len(message):
+        key, at = _varint(message, at)
+        value, at = _varint(message, at)
+        if key & 7:
+            messages[key >> 3], at = message[at : at + value], at + value
+        else:
+            numbers[key >> 3] = value
+    return numbers, messages
+
+
+def _varint(message: bytes, at: int) -> tuple[int, int]:
+    """Return the number that starts at this index, and the index after it."""
+    value = shift = 0
+    while message[at] > 0x7F:
+        value, shift, at = value | (message[at] & 0x7F) << shift, shift + 7, at + 1
+    return value | message[at] << shift, at + 1

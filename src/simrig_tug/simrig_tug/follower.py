@@ -5,9 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from simrig_footprint.paths import Waypoints, legs
-from simrig_footprint.shapes import Floats
-
 _CORNER = math.radians(15)
 """A sharper bend is turned on the spot. Gentler ones are taken for the points of a curve."""
 _SPACING = 0.005
@@ -23,12 +20,10 @@ _CREEP = 0.03
 class Follower:
     """Pure pursuit from corner to corner. Each stretch is a list of points, as complex numbers."""
 
-    def __init__(self, route: Waypoints, speed: float) -> None:
-        """Take the path and a top speed in m/s. Raises InputError if the path goes nowhere."""
-        self.poses, _ = legs(route, "tangent")
-        """Both ends of each of the route's segments, facing along it."""
-        corners = np.flatnonzero(np.abs(np.diff(self.poses[:, 2])) > _CORNER) + 1
-        self._stretches = [_dense(stretch) for stretch in np.split(self.poses, corners)]
+    def __init__(self, poses: NDArray[np.float64], speed: float) -> None:
+        """Take what `simrig_tug.route.read_route` returns, and a top speed in m/s."""
+        corners = np.flatnonzero(np.abs(np.diff(poses[:, 2])) > _CORNER) + 1
+        self._stretches = [_dense(stretch) for stretch in np.split(poses, corners)]
         self._speed = speed
         self._index = 0
         self._behind = 0
@@ -62,7 +57,7 @@ class Follower:
         return speed, speed * 2 * target.imag / abs(target) ** 2
 
 
-def _dense(poses: Floats) -> NDArray[np.complex128]:
+def _dense(poses: NDArray[np.float64]) -> NDArray[np.complex128]:
     """Return evenly spaced points, which run on straight past the end for the lookahead."""
     points = poses[:, 0] + 1j * poses[:, 1]
     distances = np.cumsum(np.abs(np.diff(points, prepend=points[0])))

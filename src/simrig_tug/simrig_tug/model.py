@@ -54,8 +54,6 @@ def _add_body(
     # No part's name has a hyphen.
     sensor = add_element(link, "sensor", name=f"{vehicle.link}-contact", type="contact")
     contact = add_element(sensor, "contact")
-    # Gazebo refuses `Contacts.revive` the collision that a sensor names first, so that is none.
-    add_element(contact, "collision", "no-collision")
     for part in vehicle.parts:
         add_element(contact, "collision", part.name)
     add_element(contact, "topic", names.gz_contacts)

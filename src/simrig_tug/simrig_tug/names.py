@@ -50,7 +50,7 @@ class Names:
 
     @property
     def drive(self) -> str:
-        """The driver's geometry_msgs/Twist, to the wheels."""
+        """The Twist that the wheels obey."""
         return self._own("drive")
 
     @property

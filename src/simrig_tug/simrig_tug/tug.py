@@ -1,8 +1,8 @@
 """One tug as data: all that a planner needs. Nothing here writes a file or starts a process.
 
-A planner calls `describe_tug`, writes `Tug.files`, and puts `Tug.model` in the world, which needs
-the stock system Contact. Once the world is whole, it writes `Tug.obstacle_file(world)`. It starts
-these nodes in the tug's namespace:
+A planner calls `describe_tug`, writes `Tug.files`, and puts `Tug.steered_model` in the world,
+which needs the stock system Contact. Once the world is whole, it writes `Tug.obstacle_file(world)`.
+It starts these nodes in the tug's namespace:
 
 - simrig_tug's `tug_driver` (`simrig_tug.driver:TugDriver`), beside Gazebo;
 - simrig_footprint's `footprint_checker` (`simrig_footprint.nodes.checker:FootprintChecker`);
@@ -12,22 +12,23 @@ The driver publishes `joint_states` and the root's TF. A verdict comes only if t
 """
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
-from simrig_core.errors import Place
 from simrig_core.transforms import Transform
-from simrig_core.xml_reader import Element
+from simrig_core.xml_reader import Element, add_element
 from simrig_description.bridge_config import BridgeEntry
 from simrig_description.model.wiring import entry_to_ros
 from simrig_description.report import Report
 from simrig_description.robot import Robot
-from simrig_footprint import read_footprint, read_path
-from simrig_footprint.readers.values import located
-from simrig_tug.follower import Follower
+from simrig_description.systems import add_python_system
+from simrig_footprint import read_footprint
 from simrig_tug.layout import lay_out
 from simrig_tug.model import mesh_files, tug_model
 from simrig_tug.names import WORLD_FRAME, Names
+from simrig_tug.route import read_route
+from simrig_tug.steering import SETTING, SYSTEM_MODULE, Steering
 from simrig_tug.world_obstacles import obstacle_file, world_obstacles
 
 _ORIGIN = Transform()
@@ -44,6 +45,8 @@ class Tug:
     """Of the load, in metres above the tug's floor."""
     model: Element
     """A flat `<model>`, at `pose`."""
+    max_angles: Mapping[str, float]
+    """In radians, by the hitches' joints."""
     urdf: str
     bridge: tuple[BridgeEntry, ...]
     files: Mapping[Path, bytes]
@@ -68,23 +71,33 @@ class Tug:
             "require_map": False,
         }
 
-    def driver_parameters(self, world: str, speed: float, drive: bool) -> dict[str, object]:
-        """Return those of `tug_driver`.
+    def driver_parameters(self) -> dict[str, object]:
+        """Return those of `tug_driver`."""
+        return {
+            "model": self.names.model,
+            "footprint": str(self.footprint),
+            "route": str(self.route or ""),
+        }
+
+    def steered_model(self, world: str, speed: float, drive: bool) -> Element:
+        """Return a copy of `model`, with the system that steers it.
 
         Args:
             world: The world's name in Gazebo.
             speed: On the route, in m/s; at most `simrig_tug.model.TOP_SPEED`.
-            drive: False only has the route checked.
+            drive: False leaves the route undriven.
         """
-        return {
-            "model": self.names.model,
-            "footprint": str(self.footprint),
-            "pose": [float(value) for value in (*self.pose.position, *self.pose.rpy)],
-            "route": str(self.route or ""),
-            "speed": speed,
-            "drive": drive,
-            "world": world,
-        }
+        steering = Steering(
+            route=read_route(self.route).tolist() if self.route and drive else [],
+            speed=speed,
+            max_angles=dict(self.max_angles),
+            drive_topic=self.names.drive,
+            contacts_topic=self.names.gz_contacts,
+            clock_topic=f"/world/{world}/clock",
+        )
+        model = deepcopy(self.model)
+        add_element(add_python_system(model, SYSTEM_MODULE), SETTING, steering.text())
+        return model
 
 
 def describe_tug(
@@ -106,8 +119,7 @@ def describe_tug(
     """
     layout = lay_out(read_footprint(footprint))
     if route:
-        with located(Place(route)):
-            x, y, yaw = Follower(read_path(route), speed=1.0).poses[0].tolist()
+        x, y, yaw = read_route(route)[0].tolist()
         pose = Transform.from_xyz_rpy((x, y, pose.position[2]), (0, 0, yaw))
     robot = Robot(tug_model(layout, names, folder), Report(), names.namespace)
     robot.pose = pose
@@ -117,6 +129,7 @@ def describe_tug(
         pose=pose,
         height=layout.height,
         model=robot.model(),
+        max_angles={v.hitch_joint: v.hitch.max_angle for v in layout.vehicles if v.hitch},
         urdf=robot.urdf(),
         bridge=(*robot.bridge, odometry),
         files={folder / name: mesh for name, mesh in mesh_files(layout).items()},

@@ -3,14 +3,12 @@
 import itertools
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import shapely
 
 from simrig_core.transforms import Transform, rotate
 from simrig_core.xml_reader import Element
-from simrig_description import load_robot
 from simrig_description.elements import attribute, error_at, pose_of, text_in, unused_name, vector
 from simrig_description.model.frames import pose_frame
 from simrig_description.model.shapes import shape_bounds
@@ -61,18 +59,12 @@ def obstacle_file(obstacles: list[Obstacle]) -> str:
 def _models(world: Element) -> Iterator[tuple[str, Element, Transform]]:
     """Yield the name, the flat model and the pose of each member that may collide."""
     for member in world.iterchildren("model", "include", "population"):
-        if pose_frame(member) not in ("", "world"):
-            raise error_at(member, "the checker needs this model's pose in the world's own frame")
-        if member.tag == "model":
-            yield attribute(member), member, pose_of(member)
-            continue
-        path = Path(text_in(member, "uri").removeprefix("file://"))
-        if not path.is_absolute():
+        if member.tag != "model":  # Reading a world has made a model of each local include.
             problem = f"the checker cannot see into this <{member.tag}>; use local models"
             raise error_at(member, problem)
-        model = load_robot(path).model()
-        posed = model if member.find("pose") is None else member
-        yield text_in(member, "name", attribute(model)), model, pose_of(posed)
+        if pose_frame(member) not in ("", "world"):
+            raise error_at(member, "the checker needs this model's pose in the world's own frame")
+        yield attribute(member), member, pose_of(member)
 
 
 def _collision_shapes(model: Element) -> Iterator[tuple[Element, Transform]]:

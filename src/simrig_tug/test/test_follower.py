@@ -3,7 +3,7 @@ import math
 import pytest
 import shapely
 
-from simrig_footprint.paths import as_waypoints
+from simrig_footprint.paths import as_waypoints, legs
 from simrig_tug.follower import Follower
 
 ARC = [(math.sin(n / 12), 1 - math.cos(n / 12)) for n in range(20)]
@@ -13,8 +13,9 @@ ARC = [(math.sin(n / 12), 1 - math.cos(n / 12)) for n in range(20)]
     "points", [[(0, 0), (2, 0), (2, 1), (0, 0.5)], [(-2, 0), *ARC], [(0, 0), (0.001, 0), (0, 1)]]
 )
 def test_a_unicycle_keeps_within_two_centimetres_and_arrives(points):
-    follower, route = Follower(as_waypoints(points), 0.7), shapely.LineString(points)
-    x, y, yaw = follower.poses[0]
+    poses, _ = legs(as_waypoints(points), "tangent")
+    follower, route = Follower(poses, 0.7), shapely.LineString(points)
+    x, y, yaw = poses[0]
     for _ in range(2000):
         if not (command := follower.command(x, y, yaw)):
             break

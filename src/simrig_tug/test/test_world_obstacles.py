@@ -3,6 +3,7 @@ import shapely
 from lxml import etree
 
 from simrig_core import InputError
+from simrig_description.world_draft import World
 from simrig_tug.world_obstacles import world_obstacles
 
 CUBE = "<box><size>1 1 1</size></box>"
@@ -61,7 +62,11 @@ def test_each_wall_of_a_map_has_a_name_of_its_own():
 def test_an_included_folder_stands_where_the_include_puts_it(tmp_path):
     (tmp_path / "model.sdf").write_text(f'<sdf version="1.11">{model(CUBE)}</sdf>')
     placed = f"<include><uri>{tmp_path}</uri><name>gull</name><pose>0 5 0 0 0 0</pose></include>"
-    gull, plain = obstacles_of(f"{placed}<include><uri>file://{tmp_path}</uri></include>")
+    members = f"{placed}<include><uri>file://{tmp_path}</uri></include>"
+    (file := tmp_path / "yard.sdf").write_text(
+        f'<sdf version="1.11"><world name="yard">{members}</world></sdf>'
+    )
+    gull, plain = world_obstacles(World.read(file).element, 0.6)
     assert (gull.name, plain.name) == ("gull", "thing")
     assert bounds(gull) == pytest.approx((0.5, 4.5, 1.5, 5.5))
     assert bounds(plain) == pytest.approx((9.5, 0.5, 10.5, 1.5))

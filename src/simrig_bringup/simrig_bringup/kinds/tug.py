@@ -13,6 +13,7 @@ from simrig_description.poses import Placing, read_placing
 from simrig_footprint.names import CHECK_SERVICE, MAP_TOPIC, MARKERS_TOPIC, VERDICT_TOPIC
 from simrig_tug.model import TOP_SPEED
 from simrig_tug.names import WORLD_FRAME, Names
+from simrig_tug.steering import SYSTEM_KIND
 from simrig_tug.tug import describe_tug
 
 
@@ -60,15 +61,16 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
             "floor": tug.pose.position[2],
         },
     )
-    driver = tug.driver_parameters(site.world.get("name", ""), keys.speed, keys.drive)
     checker = tug.checker_parameters(obstacles := folder / "obstacles.yaml")
     # The run's own map is among the obstacles already, as walls.
     remappings = {MAP_TOPIC: "~/map"} if site.has_map else {}
     return Part(
-        model=tug.model,
+        model=tug.steered_model(site.world.get("name", ""), keys.speed, keys.drive),
         body=Body(tug.urdf, namespace, tools),
         nodes=(
-            Node("simrig_tug", "tug_driver", driver, namespace=namespace, side="sim"),
+            Node(
+                "simrig_tug", "tug_driver", tug.driver_parameters(), namespace=namespace, side="sim"
+            ),
             Node("simrig_footprint", "footprint_checker", checker, "", namespace, remappings),
         ),
         waits=(
@@ -80,6 +82,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         bridge=tug.bridge,
         odometry=(StartOdometry(names.odometry, WORLD_FRAME, names.root_frame, tug.pose),),
         stock_systems=("Contact",),
+        python_systems=(SYSTEM_KIND,),
         claims=frozenset(("ROS", topic) for topic in (names.command, names.odometry)),
         surveys={obstacles: tug.obstacle_file},
         ready_note=f"route {keys.route.stem}" if keys.route and not namespace else f"/{namespace}",
