@@ -157,7 +157,6 @@ def _add_systems(model: Element, tug: Vehicle, names: Names) -> None:
         odom_publish_frequency=50,
         odom_topic=names.odometry,
     )
-    _add_system(model, "joint-state-publisher", topic=names.gz_joints)
 
 
 def _add_system(model: Element, words: str, **settings: object) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from simrig_core.xml_reader import xml_text
+from simrig_core.xml_reader import add_element, xml_text
+from simrig_description.systems import stock_system
 from simrig_tug.names import Names
 from simrig_tug.tug import describe_tug
 
@@ -14,7 +15,11 @@ def model_file(footprint: Path) -> str:
     """Return the text, with the names of the corridor's tug."""
     document = etree.Element("sdf", version="1.11")
     note = f" Do not edit: `python -m simrig_tug.model_file` makes this from {footprint.name}. "
-    document.extend([etree.Comment(note), describe_tug(footprint, Names(), Path()).model])
+    model = describe_tug(footprint, names := Names(), Path()).model
+    # A run needs none, since its own system reads the joints.
+    model.append(joint_states := stock_system("JointStatePublisher"))
+    add_element(joint_states, "topic", names.gz_joints)
+    document.extend([etree.Comment(note), model])
     return xml_text(document)
 
 

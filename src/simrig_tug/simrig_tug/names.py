@@ -65,5 +65,5 @@ class Names:
 
     @property
     def gz_joints(self) -> str:
-        """The joints' states at every physics step."""
+        """The joints' states at every physics step, from the model file that other worlds use."""
         return self._own("joint_states")
