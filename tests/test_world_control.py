@@ -226,13 +226,12 @@ def test_a_paused_boats_lidar_and_odometry_give_its_start():
 def test_a_reset_in_a_pause_takes_the_tugs_odometry_and_frames_back():
     with Run("corridor", route="tight", paused=True) as run, TfTree(run.ros) as tf:
         odometry = run.ros.listen("/odom", Odometry)
-        run.step(40)
-        start = odometry.latest(lambda m: to_seconds(m.header.stamp) > 0).pose.pose.position
-        cart = tf.world_pose("cart").position
+        start, cart = (0, 0), (-1.2, 0, 0)  # The route's beginning, and a drawbar behind it.
         run.pause(False)
+        odometry.latest(lambda m: math.hypot(m.pose.pose.position.x, m.pose.pose.position.y) > 1)
         wait_until(lambda: math.dist(tf.world_pose("cart").position, cart) > 1, "the cart to move")
         run.pause()
         run.reset()
         back = odometry.latest(lambda m: to_seconds(m.header.stamp) == 0).pose.pose.position
-        assert (back.x, back.y) == pytest.approx((start.x, start.y), abs=2e-3)
+        assert (back.x, back.y) == pytest.approx(start, abs=2e-3)
         wait_until(lambda: math.dist(tf.world_pose("cart").position, cart) < 2e-3, "the cart's TF")

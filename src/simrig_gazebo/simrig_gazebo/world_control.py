@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from simrig_core.errors import SimrigError
 from simrig_core.waiting import wait_until
 from simrig_gazebo.bindings import message_type
-from simrig_gazebo.contact_records import ContactRecords
 from simrig_gazebo.gate import Gate
 from simrig_gazebo.members import Members
 from simrig_gazebo.requests import Requests
@@ -74,8 +73,6 @@ class WorldControl:
         self._owed_pause: bool | None = None
         """What the world must be left as, after an order that was reported as failed."""
         self._members = Members(world, file, patience, render, on_error) if file else None
-        has_contacts = file and b"::Contact" in file.read_bytes()
-        self._contacts = ContactRecords(world, patience) if has_contacts else None
         self._statistics_class = message_type("WorldStatistics", "world_stats")
         self._reports = Subscription(
             f"/world/{world}/stats", self._statistics_class, self._take_report, on_error
@@ -187,9 +184,8 @@ class WorldControl:
         self.release()
         with self._on_failure(paused=was_paused):
             missing = self._members.prepare_reset() if self._members else {}
-            recorded = self._contacts.recorded() if self._contacts else set()
             before = self._wait(lambda _: True)
-            self._order(pause=was_paused or bool(missing or recorded), reset={"all": True})
+            self._order(pause=was_paused or bool(missing), reset={"all": True})
             if self._gate:
                 self._wait(lambda now: now.resets > before.resets)
             else:
@@ -200,9 +196,6 @@ class WorldControl:
                 )
             if self._members and missing:
                 self._members.renew(missing)
-            if self._contacts and recorded:
-                self._contacts.record(recorded)
-            if missing or recorded:
                 self._pause(was_paused)
 
     def settle(self) -> None:

@@ -85,5 +85,6 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         python_systems=(SYSTEM_KIND,),
         claims=frozenset(("ROS", topic) for topic in (names.command, names.odometry)),
         surveys={obstacles: tug.obstacle_file},
+        controls={"drive": {"system": SYSTEM_KIND}},
         ready_note=f"route {keys.route.stem}" if keys.route and not namespace else f"/{namespace}",
     )
