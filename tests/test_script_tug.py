@@ -23,7 +23,8 @@ robots:
 objects:
   - {name: crate, box: [0.2, 0.2, 0.2], mass: 1, pose: [1.6, 1.0, 0.1]}
 """
-BEND = "x,y\n" + "".join(f"{2 * math.sin(n / 8)},{2 - 2 * math.cos(n / 8)}\n" for n in range(14))
+ARC = [(2 * math.sin(n / 8), 2 - 2 * math.cos(n / 8)) for n in range(14)]
+BEND = "x,y\n-0.5,0\n" + "".join(f"{x},{y}\n" for x, y in ARC)
 TAKEN_OVER = "a command has taken over from the route"
 
 
@@ -67,7 +68,7 @@ def busy_machine():
 def drive(sim):
     """Return the train's and the crate's state at every tenth step, until after the stop."""
     train, rows = sim.robot("train"), []
-    while sim.time < 2.5:
+    while sim.time < 3:
         sim.step(10)
         pose, hitch = train.pose, train.joints["hitch"].position
         rows.append([*sim.pose("crate").position, *pose.position, *pose.rotation, hitch])
@@ -94,6 +95,20 @@ def test_an_episode_after_a_reset_drives_the_same(first_drive, sim):
     assert drive(sim) == pytest.approx(first_drive, abs=1e-9)
 
 
+def test_models_that_go_in_a_pause_leave_gazebo_alive_and_the_train_feeling(first_drive, sim):
+    for is_deleted in (True, False):  # The reset removes the one that is left.
+        sim.spawn("ball", sphere=0.1, mass=1, pose=[0, 5, 0.1])
+        sim.step(20)
+        if is_deleted:
+            sim.delete("ball")
+    sim.reset()
+    sim.step(seconds=0.5)
+    sim.spawn("ball", sphere=0.1, mass=1, pose=[0, 5, 0.1])
+    sim.step(20)
+    sim.delete("ball")
+    assert drive(sim)[-1] == pytest.approx(first_drive[-1], abs=1e-6)
+
+
 def test_a_scripts_command_takes_over_and_lasts_until_a_reset(sim):
     train, spare = sim.robot("train"), sim.robot("spare")
     told = sim.log.count(TAKEN_OVER)
@@ -114,22 +129,26 @@ def test_a_scripts_command_takes_over_and_lasts_until_a_reset(sim):
 
 
 def test_a_command_on_the_topic_must_move_to_take_over_and_then_lapses(sim):
-    train, spare = sim.robot("train"), sim.robot("spare")
+    train = sim.robot("train")
     with Client(sim.domain_id) as ros:
-        ros.publish("/train/cmd_vel", Twist())
 
-        def obeys(robot, forward):
-            ros.publish(f"/{robot.name}/cmd_vel", Twist(linear=Vector3(x=forward)))
+        def send(forward):
+            ros.publish("/train/cmd_vel", Twist(linear=Vector3(x=forward)))
+
+        def has_passed_on_a_stop():
+            send(0.0)
+            send(math.nan)
+            return "a command is not finite" in sim.log
+
+        def obeys():
+            send(-0.3)
             sim.step(2)
-            return robot.velocity.linear[0] < -0.01
+            return train.velocity.linear[0] < -0.01
 
-        def spare_obeys_while_the_train_gets_zeros():
-            obeys(train, 0.0)
-            return obeys(spare, -0.3)
-
-        wait_until(spare_obeys_while_the_train_gets_zeros, "the spare to obey")
-        assert speed(train) == pytest.approx(min(2 * sim.time, 1), abs=0.02)
-        wait_until(lambda: obeys(train, -0.3), "the train to obey")
+        wait_until(has_passed_on_a_stop, "the driver to get a stop, and the command after it")
+        sim.step(seconds=0.6)
+        assert speed(train) == pytest.approx(1, rel=0.02)
+        wait_until(obeys, "the train to obey")
     sim.step(seconds=0.45)
     assert speed(train) == pytest.approx(0.3, rel=0.02)
     sim.step(seconds=0.4)
@@ -138,7 +157,7 @@ def test_a_command_on_the_topic_must_move_to_take_over_and_then_lapses(sim):
 
 def test_a_late_listener_gets_the_last_step_of_a_world_that_is_held(sim):
     train = sim.robot("train")
-    sim.step(seconds=1.007)
+    sim.step(seconds=1.507)
     with Client(sim.domain_id) as ros, TfTree(ros) as tf:
         states = ros.listen("/train/joint_states", JointState)
         state = states.latest(lambda m: to_seconds(m.header.stamp) == pytest.approx(sim.time))
