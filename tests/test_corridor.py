@@ -18,7 +18,6 @@ from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
 from simrig_tests.run import Run
 from simrig_tests.tf import TfTree
-from simrig_tests.tiers import starting_gazebo
 
 TRAIN = """bodies:
   - {name: tug, rectangle: {length: 0.9, width: 0.6}}
@@ -39,7 +38,6 @@ YARD = """<sdf version="1.11"><world name="yard">
 @pytest.fixture
 def corridor(start_sim):
     """Start the scenario in lockstep, and give it with a ROS client."""
-    starting_gazebo()
     with contextlib.ExitStack() as stack:
 
         def start(**arguments):
@@ -129,7 +127,8 @@ def test_a_users_train_is_driven_and_feels_a_loose_crate_after_each_reset(corrid
     outcomes, stamps = latched(ros, "/tug/outcome"), set()
     for drive in (1, 2, 3):
         if drive == 3:
-            sim.delete("crate")  # The reset brings it back as another entity.
+            # Each reset from now on spawns it anew, the second with numbers that sensors have had.
+            sim.delete("crate")
             sim.reset()
         if drive > 1:
             sim.reset()

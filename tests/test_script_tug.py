@@ -14,7 +14,6 @@ from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
 from simrig_tests.run import Program
 from simrig_tests.tf import TfTree
-from simrig_tests.tiers import starting_gazebo
 
 YARD = """version: 2
 robots:
@@ -30,7 +29,6 @@ TAKEN_OVER = "a command has taken over from the route"
 
 @pytest.fixture(scope="module")
 def yard(tmp_path_factory):
-    starting_gazebo()
     folder = tmp_path_factory.mktemp("yard")
     (folder / "bend.csv").write_text(BEND)
     (folder / "yard.yaml").write_text(YARD)

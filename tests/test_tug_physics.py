@@ -8,7 +8,6 @@ import pytest
 
 from simrig_bringup.installed import shipped
 from simrig_footprint import read_footprint
-from simrig_tests.tiers import starting_gazebo
 
 FOOTPRINTS = {
     "shipped": shipped("config", "footprints", "tug_and_cart.yaml").read_text(),
@@ -63,7 +62,6 @@ class Trial:
 
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory, start_shared_sim):
-    starting_gazebo()
     folder, scenario = tmp_path_factory.mktemp("tugs"), "version: 2\nworld: yard.sdf\nrobots:\n"
     for n, (name, text) in enumerate(FOOTPRINTS.items()):
         (folder / f"{name}.yaml").write_text(text)

@@ -32,7 +32,7 @@ _CREATE = (
     *(_BOOL, _ID, _ID, _POINTER),
 )
 
-_RECORD = _ID(component_type("ContactSensorData"))
+_RECORD, _SENSOR_MARK = (_ID(component_type(name)) for name in ("ContactSensorData", "Sensor"))
 
 
 class _String(ctypes.Structure):
@@ -74,7 +74,10 @@ class ContactSensors:
         if self._are_dead:
             self._are_dead = False
             for sensor, link in self._links_of.items():
-                if not _call(_CLONE, ecm, sensor, link, ctypes.byref(_String(b"", 0)), True):
+                copy = _call(_CLONE, ecm, sensor, link, ctypes.byref(_String(b"", 0)), True)
+                # Unmarked, it stays out of Gazebo's scene. That never forgets a sensor, and would
+                # miss a model that gets the same number after a reset.
+                if not _call(_REMOVE, ecm, copy, ctypes.byref(_SENSOR_MARK)):
                     raise SimrigError(f"Gazebo did not copy {sim.Sensor(sensor).name(ecm)!r}")
 
 
