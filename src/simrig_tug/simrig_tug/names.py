@@ -50,7 +50,7 @@ class Names:
 
     @property
     def drive(self) -> str:
-        """The driver's geometry_msgs/Twist, to the wheels."""
+        """The Twist that the wheels obey."""
         return self._own("drive")
 
     @property
@@ -65,5 +65,5 @@ class Names:
 
     @property
     def gz_joints(self) -> str:
-        """The joints' states at every physics step."""
+        """The joints' states at every physics step, from the model file that other worlds use."""
         return self._own("joint_states")
