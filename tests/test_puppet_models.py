@@ -2,13 +2,22 @@
 
 import numpy as np
 import pytest
-from roboy_communication_middleware.msg import Pose, Position
+from roboy_communication_middleware.msg import JointCommand, Pose, Position
 from roboy_communication_simulation.msg import Pose as SimulationPose
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Imu
 
+from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
-from simrig_tests.puppet import Puppet, forward_kinematics, matrix, positions_of
+from simrig_tests.puppet import (
+    JOINT_COMMAND,
+    Puppet,
+    PuppetTopics,
+    assert_same_links,
+    forward_kinematics,
+    link_matrices,
+    matrix,
+)
 from simrig_tests.run import Run
 
 BODY = """<inertial><pose>0.02 0 0.01 0 0 0</pose><mass>0.3</mass>
@@ -34,37 +43,44 @@ TURN = Rotation.from_euler("xyz", (0.3, -0.2, 1))
 
 
 @pytest.mark.parametrize("is_welded", [False, True], ids=["with an IMU", "welded"])
-def test_a_turned_model_with_every_kind_of_joint_and_spaces_in_its_names(tmp_path, is_welded):
+def test_a_turned_model_with_every_kind_of_joint_and_spaces_in_its_names(
+    start_sim, tmp_path, is_welded
+):
     (plain := tmp_path / "plain.sdf").write_text(CRANE.format(sensor="", weld=""))
     text = CRANE.format(sensor="" if is_welded else IMU, weld=WELD if is_welded else "")
     (file := tmp_path / "my crane.sdf").write_text(text)
 
+    sim = start_sim("pabi", model=file, dance=False, rosbridge=False)
+    crane = sim.robot()
+
     def assert_at(place, positions):
-        links = crane.links()
-        for name, pose in forward_kinematics(plain, positions).items():
-            assert np.allclose(links[name], matrix(place, TURN) @ pose, atol=2e-5), name
+        found = {name: joint.position for name, joint in crane.joints.items()}
+        assert found == pytest.approx(positions, abs=1e-5)
+        in_model = forward_kinematics(plain, positions)
+        expected = {name: matrix(place, TURN) @ pose for name, pose in in_model.items()}
+        assert_same_links(link_matrices(crane, expected), expected, 2e-5)
+        return expected
 
-    with Run("pabi", model=file, dance=False, paused=True, real_time_factor=0) as run:
-        crane = Puppet(run, "my_crane")
-        start = {"slew ring": 0.0, "travel": 0.0, "tilt": 0.2}
-        assert positions_of(crane.advance(100)) == pytest.approx(start, abs=1e-5)
-        assert_at((1, 2, 1), start)
+    sim.step(100)
+    assert_at((1, 2, 1), {"slew ring": 0.0, "travel": 0.0, "tilt": 0.2})
+    crane.command(goal := {"slew ring": 8.0, "travel": 0.3, "tilt": 0.9})
+    for steps in (1, 1000):
+        sim.step(steps)
+        assert_at((1, 2, 1), goal)
 
-        goal = {"slew ring": 8.0, "travel": 0.3, "tilt": 0.9}
-        crane.send(slew_ring=8.0, travel=0.3, tilt=0.9)
-        crane.wait_at(**goal)
-        for steps in (1, 1000):
-            assert positions_of(crane.advance(steps)) == pytest.approx(goal, abs=1e-5)
-            assert_at((1, 2, 1), goal)
-
-        crane.deliver("/roboy/middleware/Position", Position(x=-1.0, z=3.0))
-        crane.advance(10)
-        assert_at((1, 2, 1) if is_welded else (-1, 0, 3), goal)
+    with Client(sim.domain_id) as ros:
+        topics = PuppetTopics(ros, "my_crane")
+        topics.deliver(JOINT_COMMAND, JointCommand(link_name=["slew_ring"], angle=[-1.0]))
+        topics.deliver("/roboy/middleware/Position", Position(x=-1.0, z=3.0))
+        sim.step(10)
+        topics.wait_at(**(goal := goal | {"slew ring": -1.0}))
+        expected = assert_at((1, 2, 1) if is_welded else (-1, 0, 3), goal)
+        assert_same_links(topics.links(), expected, 2e-5)
         if is_welded:
-            assert crane.hold(False).message == "the robot is fixed to the world"
+            assert topics.hold(False).message == "the robot is fixed to the world"
         else:
-            with run.ros.listen("/imu", Imu) as imu:
-                run.pause(False)
+            with ros.listen("/imu", Imu) as imu:
+                sim.run()
                 felt = imu.next().linear_acceleration
             up = (TURN * Rotation.from_euler("y", 0.4)).inv().apply((0, 0, 9.8))
             assert np.allclose((felt.x, felt.y, felt.z), up, atol=0.01)

@@ -1,15 +1,14 @@
-"""A held robot under test, and forward kinematics that share no code with the product."""
+"""A held robot's topics, and forward kinematics that share no code with the product."""
 
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from roboy_communication_middleware.msg import JointCommand, Pose
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
-
-from simrig_ros.conversions import to_seconds
 
 JOINT_COMMAND = "/roboy/middleware/JointCommand"
 
@@ -24,14 +23,33 @@ def matrix(position, rotation):
     return result
 
 
-class Puppet:
-    """The topics of a run's robot."""
+def link_matrices(robot, names):
+    """Return the poses in the world of a `simrig.Robot`'s links, as 4 x 4 matrices."""
+    poses = {name: robot.link_pose(name) for name in names}
+    return {n: matrix(p.position, Rotation.from_quat(p.rotation)) for n, p in poses.items()}
 
-    def __init__(self, run, model):
-        self.run, self.ros = run, run.ros
-        self.states = run.ros.listen("/joint_states", JointState, keep=5000)
-        self.poses = run.ros.listen(f"/roboy/simulation/{model}_pose", Pose)
-        self.diagnostics = run.ros.listen("/diagnostics", DiagnosticArray)
+
+def assert_same_links(found, expected, within):
+    assert found.keys() == expected.keys()
+    for name, pose in expected.items():
+        assert found[name] == pytest.approx(pose, abs=within), name
+
+
+class PuppetTopics:
+    """A robot as a ROS client has it. Leaving a `with` block unsubscribes."""
+
+    def __init__(self, ros, model):
+        self.ros = ros
+        self.states = ros.listen("/joint_states", JointState, keep=5000)
+        self.poses = ros.listen(f"/roboy/simulation/{model}_pose", Pose)
+        self.diagnostics = ros.listen("/diagnostics", DiagnosticArray)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for listener in (self.states, self.poses, self.diagnostics):
+            listener.__exit__(*error)
 
     def send(self, **angles):
         command = JointCommand(link_name=list(angles), angle=list(map(float, angles.values())))
@@ -46,12 +64,6 @@ class Puppet:
         return self.states.latest(
             lambda state: all(abs(positions_of(state)[n] - a) < 1e-4 for n, a in angles.items())
         )
-
-    def advance(self, steps):
-        """Take steps, and return the state after the last of them."""
-        self.run.step(steps)
-        now = self.run.sim_time()
-        return self.states.latest(lambda state: abs(to_seconds(state.header.stamp) - now) < 1e-6)
 
     def links(self):
         """Return each link's pose in the world as a 4 x 4 matrix, from a message still to come."""
@@ -82,6 +94,14 @@ class Puppet:
             return counts[kind] if status.name == "/puppet" else -1
 
         return count(self.diagnostics.latest(lambda message: count(message) >= at_least))
+
+
+class Puppet(PuppetTopics):
+    """The topics of a `Run`'s robot."""
+
+    def __init__(self, run, model):
+        super().__init__(run.ros, model)
+        self.run = run
 
 
 def forward_kinematics(sdf_path, positions):
