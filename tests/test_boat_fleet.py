@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import CameraInfo, Image, Imu, LaserScan, NavSatFix
 
-from simrig_core.transforms import rotate
-from simrig_tests.run import Run
-from simrig_tests.sailing import Pilot, archimedes, boat_config, draft_of, pose_of, seabed_depth
+from simrig_ros.client import Client
+from simrig_tests.sailing import Pilot, archimedes, boat_config, draft_at, seabed_depth
 from simrig_tests.tf import TfTree
 
 CURRENT = 0.05
@@ -30,78 +29,89 @@ FLEET = """vehicles:
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def sim(start_shared_sim, tmp_path_factory):
     folder = tmp_path_factory.mktemp("fleet")
     boat_config(folder / "survey.yaml", parts=SURVEY_PARTS)
     boat_config(folder / "stock.yaml", more="hydrostatics: gazebo")
     (folder / "fleet.yaml").write_text(FLEET)
-    with Run(
-        "boat", fleet=folder / "fleet.yaml", current=f"0,{CURRENT}", real_time_factor=0
-    ) as run:
-        yield run
-
-
-def sample(run, topic, kind):
-    """Return a message, and the pose in the world that TF gives its frame."""
-    with TfTree(run.ros) as tf, run.ros.listen(f"/survey/{topic}", kind) as listener:
-        message = listener.next()
-        return message, tf.world_pose(message.header.frame_id)
-
-
-def test_each_boat_is_floated_by_one_system_and_carried_by_the_current(run):
-    ours, stock = (Pilot(run.ros, name).at(5) for name in ("survey", "stock"))
-    mass = 14.5 + 0.187 + 0.35 + 0.19 + 0.08 + 0.02 + 0.05
-    assert draft_of(ours) == pytest.approx(archimedes(mass), abs=0.001)
-    assert 0.5 * archimedes(14.5) < draft_of(stock) < 1.2 * archimedes(14.5)
-    drift = stock.twist.twist.linear
-    assert rotate(pose_of(stock).rotation, (drift.x, drift.y, drift.z))[1] == pytest.approx(
-        CURRENT, rel=0.2
+    fleet = folder / "fleet.yaml"
+    return start_shared_sim(
+        "boat", fleet=fleet, current=(0, CURRENT), rosbridge=False, real_time_factor=0
     )
 
 
+@pytest.fixture(scope="module")
+def ros(sim):
+    with Client(sim.domain_id) as client:
+        yield client
+
+
+@pytest.fixture
+def sample(sim, ros):
+    """A function that returns a message, and the pose in the world that TF gives its frame."""
+
+    def sample(topic, kind):
+        with TfTree(ros) as tf, ros.listen(f"/survey/{topic}", kind) as listener:
+            sim.run()
+            message = listener.next()
+            return message, tf.world_pose(message.header.frame_id)
+
+    return sample
+
+
+def test_each_boat_is_floated_by_one_system_and_carried_by_the_current(sim):
+    sim.step(seconds=5)
+    mass = 14.5 + 0.187 + 0.35 + 0.19 + 0.08 + 0.02 + 0.05
+    assert draft_at(sim.pose("survey")) == pytest.approx(archimedes(mass), abs=0.001)
+    assert 0.5 * archimedes(14.5) < draft_at(sim.pose("stock")) < 1.2 * archimedes(14.5)
+    assert sim.velocity("stock").linear[1] == pytest.approx(CURRENT, rel=0.2)
+
+
 @pytest.mark.parametrize("topic", ["sonar/range", "side/range"])
-def test_an_echo_lies_on_the_seabed(run, topic):
-    scan, pose = sample(run, topic, LaserScan)
+def test_an_echo_lies_on_the_seabed(sample, topic):
+    scan, pose = sample(topic, LaserScan)
     x, _, z = pose.apply((scan.ranges[0], 0, 0))
     assert -z == pytest.approx(seabed_depth(x), abs=0.02)
 
 
-def test_the_lidar_sees_a_beacon_where_it_stands(run):
-    scan, pose = sample(run, "lidar/scan", LaserScan)
+def test_the_lidar_sees_a_beacon_where_it_stands(sample):
+    scan, pose = sample("lidar/scan", LaserScan)
     nearest = int(np.argmin(scan.ranges))
     angle, distance = scan.angle_min + nearest * scan.angle_increment, scan.ranges[nearest]
     x, y, _ = pose.apply((distance * math.cos(angle), distance * math.sin(angle), 0))
     assert math.hypot(x - 8, y - 5) == pytest.approx(0.2, abs=0.1)
 
 
-def test_the_camera_sees_that_beacon_where_its_calibration_puts_it(run):
-    info, _ = sample(run, "camera/camera_info", CameraInfo)
-    image, pose = sample(run, "camera/image", Image)
+def test_the_camera_sees_that_beacon_where_its_calibration_puts_it(sample):
+    info, _ = sample("camera/camera_info", CameraInfo)
+    image, pose = sample("camera/image", Image)
     assert image.header.frame_id == info.header.frame_id == "survey/camera_optical"
     u, v, w = np.reshape(info.k, (3, 3)) @ pose.inverse().apply((8, 5, 0.8))
     red, green, blue = np.reshape(image.data, (120, 160, 3))[int(v / w), int(u / w)].tolist()
     assert red > 1.5 * max(green, blue)
 
 
-def test_an_imu_that_hangs_upside_down_says_so(run):
-    imu, pose = sample(run, "imu/data", Imu)
+def test_an_imu_that_hangs_upside_down_says_so(sample):
+    imu, pose = sample("imu/data", Imu)
     assert imu.linear_acceleration.z == pytest.approx(-9.8, abs=0.05)
     turn = imu.orientation
     assert abs(np.dot((turn.x, turn.y, turn.z, turn.w), pose.rotation)) > 0.9999
 
 
-def test_the_gps_gives_its_own_place(run):
-    fix, pose = sample(run, "gps/fix", NavSatFix)
+def test_the_gps_gives_its_own_place(sample):
+    fix, pose = sample("gps/fix", NavSatFix)
     east, north = (fix.longitude - 10.25) * 64_870, (fix.latitude - 54.45) * 111_313
     assert (east, north, fix.altitude) == pytest.approx(pose.position, abs=0.05)
 
 
-def test_the_submersible_follows_cmd_vel_on_all_its_axes(run):
-    rov = Pilot(run.ros, "rov")
+def test_the_submersible_follows_cmd_vel_on_all_its_axes(sim, ros):
+    rov = Pilot(ros, "rov")
+    sim.run_until(lambda: rov.odometry.count, 60, every=0.1)
     rov.steer(x=0.3, y=-0.2, z=-0.1)
-    twist = rov.once_moving(3).twist.twist
+    sim.run_until(lambda: sim.velocity("rov").linear[0] > 0.05, 60, every=0.02)
+    twist = rov.step(sim, 3).twist.twist
     velocity = (twist.linear.x, twist.linear.y, twist.linear.z, twist.angular.z)
     assert velocity == pytest.approx((0.3, -0.2 + CURRENT, -0.1, 0), abs=0.02)
     rov.steer(yaw=0.6)
-    rov.odometry.latest(lambda message: message.twist.twist.angular.z > 0.1)
-    assert rov.after(2).twist.twist.angular.z == pytest.approx(0.6, rel=0.05)
+    sim.run_until(lambda: sim.velocity("rov").angular[2] > 0.1, 60, every=0.02)
+    assert rov.step(sim, 2).twist.twist.angular.z == pytest.approx(0.6, rel=0.05)

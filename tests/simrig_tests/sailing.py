@@ -7,6 +7,7 @@ from nav_msgs.msg import Odometry
 from std_msgs.msg import Float64
 
 from simrig_bringup.installed import shipped
+from simrig_core.transforms import Transform
 from simrig_ros.conversions import from_pose, to_seconds
 
 KEEL_AMIDSHIPS = (0.027, 0, -0.031)
@@ -34,8 +35,12 @@ def pose_of(odometry):
     return from_pose(odometry.pose.pose)
 
 
+def draft_at(pose):
+    return -Transform(*pose).apply(KEEL_AMIDSHIPS)[2]
+
+
 def draft_of(odometry):
-    return -pose_of(odometry).apply(KEEL_AMIDSHIPS)[2]
+    return draft_at(pose_of(odometry))
 
 
 def speed_of(odometry):
@@ -69,7 +74,7 @@ class Pilot:
     def after(self, seconds):
         return self.at(time_of(self.odometry.next()) + seconds)
 
-    def once_moving(self, seconds):
-        """Return the odometry this long after a vehicle at rest has answered a command."""
-        self.odometry.latest(lambda message: abs(message.twist.twist.linear.x) > 0.05)
-        return self.after(seconds)
+    def step(self, sim, seconds):
+        """Step a script's simulation, and return the odometry of that time."""
+        sim.step(seconds=seconds)
+        return self.at(sim.time - 0.1)
