@@ -6,17 +6,19 @@ import subprocess
 
 import numpy
 import pytest
-from geometry_msgs.msg import Twist
+from geometry_msgs.msg import Twist, Vector3
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image, Imu, JointState, LaserScan, NavSatFix
 
+import simrig
 from simrig_bringup.up import parse
 from simrig_core.errors import InputError
 from simrig_core.waiting import wait_until
 from simrig_core.xml_reader import read_xml
 from simrig_description.bridge_config import read_bridge_config
+from simrig_ros.client import Client
 from simrig_tests.many_joints import JOINTS_OF_A_LIMB, LIMB_GAP, SEGMENT, many_jointed_urdf
-from simrig_tests.puppet import Puppet
+from simrig_tests.puppet import PuppetTopics, positions_of
 from simrig_tests.run import SIMRIG, Run
 from simrig_tests.tf import TfTree
 
@@ -107,25 +109,31 @@ def files(tmp_path_factory):
     return folder
 
 
-def assert_arm_obeys(run, prefix, reach, origin):
-    with run.ros.listen(f"/{prefix}joint_states", JointState) as states, TfTree(run.ros) as tf:
-        run.ros.publish(f"/{prefix}joint_commands", JointState(name=["shoulder"], position=[0.5]))
-        state = states.latest(lambda message: abs(message.position[0] - 0.5) < 1e-4)
-        angles = dict(zip(state.name, state.position, strict=True))
-        assert angles == pytest.approx({"shoulder": 0.5, "elbow": -0.75}, abs=1e-3)
-        x, y = reach * math.cos(0.5) + math.cos(-0.25), reach * math.sin(0.5) + math.sin(-0.25)
-        tip = (origin[0] + x, origin[1] + y, 1)
-        wait_until(lambda: math.dist(tf.world_pose(f"{prefix}tip").position, tip) < 2e-3, "the tip")
+ARM_POSE = {"shoulder": 0.5, "elbow": -0.75}
 
 
-def test_a_xacro_arm_is_held_and_obeys(files):
-    with Run(str(files / "arm.xacro"), reach=0.8) as run:
-        assert_arm_obeys(run, "", 0.8, (0, 0))
-        for words in ("cannot find the mesh", "has no inertia", "-2 to 2 rad", "follows shoulder"):
-            assert words in run.program.output
+def tip_at(reach, y=0):
+    """Return where the tip of an arm in ARM_POSE is."""
+    tip = reach * numpy.exp(0.5j) + numpy.exp(-0.25j)
+    return (tip.real, y + tip.imag, 1)
 
 
-def test_a_fixed_base_ignores_the_ground_and_both_bear_what_falls(tmp_path):
+def angles_of(robot):
+    return {name: joint.position for name, joint in robot.joints.items()}
+
+
+def test_a_xacro_arm_is_held_and_obeys(start_sim, files):
+    sim = start_sim(files / "arm.xacro", reach=0.8, rosbridge=False)
+    arm = sim.robot()
+    arm.command({"shoulder": 0.5})
+    sim.step()
+    assert angles_of(arm) == pytest.approx(ARM_POSE, abs=1e-6)
+    assert arm.link_pose("tip").position == pytest.approx(tip_at(0.8), abs=1e-4)
+    for words in ("cannot find the mesh", "has no inertia", "-2 to 2 rad", "follows shoulder"):
+        assert words in sim.log
+
+
+def test_a_fixed_base_ignores_the_ground_and_both_bear_what_falls(start_sim, tmp_path):
     def model(name, pose, size, more=""):
         shape = f"<geometry><box><size>{size} {size} {size}</size></box></geometry>"
         link = f"<link name='l'><collision name='c'>{shape}</collision></link>"
@@ -139,46 +147,60 @@ def test_a_fixed_base_ignores_the_ground_and_both_bear_what_falls(tmp_path):
     )
     ground = "<include><uri>model://ground_plane</uri></include>"
     (tmp_path / "w.world").write_text(f"<world name='w'>{ground}{models}</world>")
-    with (
-        Run(str(tmp_path / "w.world"), robots="sunk,on_it,by_it", hold=False) as run,
-        TfTree(run.ros) as tf,
-    ):
-        run.wait_sim(1)
-        heights = [tf.world_pose(f"{name}/l").position[2] for name in ("sunk", "on_it", "by_it")]
+    names = ["sunk", "on_it", "by_it"]
+    sim = start_sim(tmp_path / "w.world", robots=names, hold=False, rosbridge=False)
+    sim.step(seconds=1)
+    heights = [sim.robot(name).link_pose("l").position[2] for name in names]
     assert heights[0] == pytest.approx(0, abs=2e-5)
     assert heights[1:] == pytest.approx([0.6, 0.1], abs=0.005)
 
 
-def test_a_robot_of_200_joints_takes_a_pose(tmp_path):
+def test_a_robot_of_200_joints_takes_a_pose_from_a_topic(start_sim, tmp_path):
     (tmp_path / "limbs.urdf").write_text(many_jointed_urdf(200))
     angles = numpy.random.default_rng(7).uniform(-0.5, 0.5, (20, JOINTS_OF_A_LIMB))
     headings = angles.cumsum(axis=1)
     ends = (SEGMENT * numpy.exp(1j * headings)).cumsum(axis=1)
-    with Run(str(tmp_path / "limbs.urdf"), pose="0,0,1") as run, TfTree(run.ros) as tf:
-        puppet = Puppet(run, "limbs")
+    sim = start_sim(tmp_path / "limbs.urdf", pose=(0, 0, 1), rosbridge=False)
+    with Client(sim.domain_id) as ros, TfTree(ros) as tf:
+        puppet = PuppetTopics(ros, "limbs")
         puppet.command(**{f"joint_{i}_{j}": angle for (i, j), angle in numpy.ndenumerate(angles)})
+        sim.step(10)
         links = puppet.links()
         for (limb, segment), end in numpy.ndenumerate(ends[:, :-1]):
             name, place = f"{limb}_{segment + 1}", (end.real, end.imag, 1 + LIMB_GAP * (limb + 1))
+            assert sim.robot().link_pose(name).position == pytest.approx(place, abs=1e-5), name
             assert links[name][:3, 3] == pytest.approx(place, abs=1e-4), name
             wait_until(lambda n=name, p=place: math.dist(tf.world_pose(n).position, p) < 1e-4, name)
 
 
 @pytest.fixture(scope="class")
-def run(files):
-    with Run(str(files / "yard.world"), hold=False) as run:
-        yield run
+def sim(start_shared_sim, files):
+    with start_shared_sim(files / "yard.world", hold=False, rosbridge=False) as sim:
+        yield sim
+
+
+@pytest.fixture(scope="class")
+def ros(sim):
+    with Client(sim.domain_id) as client:
+        yield client
 
 
 class TestClassicWorld:
-    def test_each_robot_has_its_namespace(self, run):
-        assert_arm_obeys(run, "arm/", 0.5, (0, -5))
+    def test_each_robot_has_its_namespace(self, sim, ros):
+        arm, tip = sim.robot("arm"), tip_at(0.5, y=-5)
+        with ros.listen("/arm/joint_states", JointState) as states, TfTree(ros) as tf:
+            ros.publish("/arm/joint_commands", JointState(name=["shoulder"], position=[0.5]))
+            sim.run_until(lambda: angles_of(arm)["shoulder"] > 0.4, 60, every=0.01)
+            state = states.latest(lambda message: abs(message.position[0] - 0.5) < 1e-4)
+            assert positions_of(state) == pytest.approx(ARM_POSE, abs=1e-3)
+            wait_until(lambda: math.dist(tf.world_pose("arm/tip").position, tip) < 2e-3, "the tip")
 
-    def test_an_unknown_plugin_is_reported(self, run):
-        assert "p3d.so (p) is left out; Harmonic has gz::sim::systems::Odo" in run.program.output
+    def test_an_unknown_plugin_is_reported(self, sim):
+        assert "p3d.so (p) is left out; Harmonic has gz::sim::systems::Odo" in sim.log
 
-    def test_camera_info_is_classics_and_true_of_the_picture(self, run):
-        with run.ros.listen("/cart/front/info", CameraInfo, keep=9) as infos:
+    def test_camera_info_is_classics_and_true_of_the_picture(self, sim, ros):
+        sim.run()
+        with ros.listen("/cart/front/info", CameraInfo, keep=9) as infos:
             infos.latest(lambda _: infos.count > 3)
             info = infos.messages[-1]
         times = [m.header.stamp.sec + m.header.stamp.nanosec / 1e9 for m in infos.messages]
@@ -188,7 +210,7 @@ class TestClassicWorld:
         assert list(info.d) == pytest.approx([-0.2, 0, 0, 0.01, 0])
         assert info.p[3] == pytest.approx(-0.07 * focal)
 
-        with run.ros.listen("/cart/front/rgb", Image) as images, TfTree(run.ros) as tf:
+        with ros.listen("/cart/front/rgb", Image) as images, TfTree(ros) as tf:
             image = images.next()
             assert image.header.frame_id == info.header.frame_id == "cart/lens"
             x, y, z = tf.world_pose("cart/lens").inverse().apply(BALL)
@@ -202,27 +224,29 @@ class TestClassicWorld:
         seen = (columns.mean(), rows.mean())
         assert seen == pytest.approx((80.5 + focal * u, 60.5 + focal * v), abs=0.5)
 
-    def test_lidar_imu_and_gps_measure_the_world(self, run):
-        with run.ros.listen("/cart/scan", LaserScan) as scans:
+    def test_lidar_imu_and_gps_measure_the_world(self, sim, ros):
+        sim.run()
+        with ros.listen("/cart/scan", LaserScan) as scans:
             scan = scans.next()
         assert (scan.header.frame_id, scan.ranges[10]) == ("cart/laser", pytest.approx(3, abs=0.02))
-        with run.ros.listen("/cart/imu", Imu) as imu:
+        with ros.listen("/cart/imu", Imu) as imu:
             imu.latest(lambda message: abs(message.linear_acceleration.z - 9.8) < 0.05)
-        with run.ros.listen("/cart/fix", NavSatFix) as fixes:
+        with ros.listen("/cart/fix", NavSatFix) as fixes:
             fix = fixes.next()
         assert (fix.header.frame_id, fix.latitude) == ("cart/body", pytest.approx(0, abs=1e-6))
 
-    def test_the_carts_own_controller_drives_it(self, run):
-        command = Twist()
-        command.linear.x = 0.5
-        with run.ros.listen("/cart/odom", Odometry) as odometry, TfTree(run.ros) as tf:
-            run.ros.publish("/cart/cmd_vel", command)
-            odometry.latest(lambda message: message.pose.pose.position.x > 0.4)
-            run.ros.publish("/cart/cmd_vel", Twist())
+    def test_the_carts_own_controller_drives_it(self, sim, ros):
+        cart = sim.robot("cart")
+        with ros.listen("/cart/odom", Odometry) as odometry, TfTree(ros) as tf:
+            ros.publish("/cart/cmd_vel", Twist(linear=Vector3(x=0.5)))
+            sim.run_until(lambda: odometry.count and cart.pose.position[0] > 0.4, 60, every=0.05)
+            ros.publish("/cart/cmd_vel", Twist())
+            sim.run_until(lambda: abs(cart.velocity.linear[0]) < 1e-3, 60, every=0.05)
+            sim.step(seconds=0.3)
             counted = odometry.latest(lambda message: abs(message.twist.twist.linear.x) < 1e-3)
-            run.wait_sim(0.3)
-            travelled = tf.world_pose("cart/body").position[0]
-        assert travelled == pytest.approx(counted.pose.pose.position.x, abs=0.05)
+            place = cart.link_pose("body").position
+            wait_until(lambda: math.dist(tf.world_pose("cart/body").position, place) < 1e-3, "TF")
+        assert place[0] == pytest.approx(counted.pose.pose.position.x, abs=0.05)
 
 
 @pytest.mark.parametrize("arguments", [{}, {"paused": True}, {"passive_joints": "wrist"}])
@@ -243,13 +267,13 @@ def test_a_joint_whose_limits_exclude_zero_starts_at_one_and_moves_no_other(tmp_
     (arm := tmp_path / "arm.urdf").write_text(
         f'<robot name="arm"><link name="world"/>{"".join(parts)}</robot>'
     )
-    with Run(str(arm), **arguments) as run:
-        states = run.ros.listen("/joint_states", JointState)
+    # A script's own run always begins paused, and the first iteration is what matters here.
+    with Run(str(arm), **arguments) as run, simrig.connect(run.domain_id) as sim:
         for _ in ("at the start", "after a reset"):
-            run.step(100)
-            states.next()
-            assert list(states.next().position) == pytest.approx([0, -0.6, 0.4], abs=1e-5)
-            run.reset()
+            sim.step(100)
+            expected = {"shoulder": 0, "elbow": -0.6, "wrist": 0.4}
+            assert angles_of(sim.robot()) == pytest.approx(expected, abs=1e-5)
+            sim.reset()
 
 
 def planned(folder, *words):
