@@ -1,6 +1,8 @@
 """Robots of all kinds in one world, each under its own name."""
 
+import contextlib
 import math
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -17,6 +19,7 @@ from std_srvs.srv import SetBool, Trigger
 from simrig_bringup.installed import shipped
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
+from simrig_ros.client import Client
 from simrig_tests.maps import ORIGIN, RESOLUTION, write_warehouse
 from simrig_tests.puppet import positions_of
 from simrig_tests.run import Run
@@ -61,26 +64,45 @@ WALL = ORIGIN[0] + 2 * RESOLUTION
 """The x of the west wall's inner face."""
 
 
-def drive(run, tf, name, frame, arrived, speed=0.6):
-    """Keep a robot going forwards until its pose in TF meets the condition."""
+def drive(sim, ros, name, arrived, speed=0.6):
+    """Keep a robot going forwards, through its topic, until its position meets the condition."""
 
     def has_arrived():
-        run.ros.publish(f"/{name}/cmd_vel", Twist(linear=Vector3(x=speed)))
-        return arrived(*tf.world_pose(f"{name}/{frame}").position)
+        ros.publish(f"/{name}/cmd_vel", Twist(linear=Vector3(x=speed)))
+        return arrived(*sim.pose(name).position)
 
-    wait_until(has_arrived, f"{name} to arrive", 120)
-    run.ros.publish(f"/{name}/cmd_vel", Twist())
+    sim.run_until(has_arrived, 30, every=0.05)
+    ros.publish(f"/{name}/cmd_vel", Twist())
 
 
-def wait_at(tf, frame, place, within):
-    wait_until(lambda: math.dist(tf.world_pose(frame).position[:2], place) < within, frame)
+def assert_at(sim, tf, frame, place, within):
+    """Check where a robot's root link is, and that TF comes to say the same."""
+    name, link = frame.split("/")
+    found = sim.robot(name).link_pose(link).position
+    assert math.dist(found[: len(place)], place) < within, frame
+    wait_until(
+        lambda: math.dist(tf.world_pose(frame).position[: len(place)], place) < within, frame
+    )
+
+
+@contextlib.contextmanager
+def viewer_of(sim):
+    sim.run()
+    with chromium() as start, Viewer(start(), urlsplit(sim.viewer_url).port) as viewer:
+        yield viewer
 
 
 @pytest.fixture(scope="class")
-def run(request, tmp_path_factory):
+def sim(request, start_shared_sim, tmp_path_factory):
     target, arguments = request.cls.prepare(tmp_path_factory.mktemp("my files"))
-    with Run(target, rosbridge="simrig", **arguments) as run:
-        yield run
+    with start_shared_sim(target, **arguments) as sim:
+        yield sim
+
+
+@pytest.fixture(scope="class")
+def ros(sim):
+    with Client(sim.domain_id) as client:
+        yield client
 
 
 class TestWarehouse:
@@ -91,10 +113,10 @@ class TestWarehouse:
         (folder / "free.csv").write_text("x,y\n-2,9\n-1,9\n")
         (folder / "stuck.csv").write_text("x,y\n-1.5,10.5\n-4,10.5\n")
         _, cls.occupied = write_warehouse(folder)
-        return str(folder / "day.yaml"), {}
+        return folder / "day.yaml", {}
 
-    def test_the_map_is_published_where_its_walls_are(self, run):
-        with run.ros.listen("/map", OccupancyGrid, qos.LATCHED) as maps, TfTree(run.ros) as tf:
+    def test_the_map_is_published_where_its_walls_are(self, ros):
+        with ros.listen("/map", OccupancyGrid, qos.LATCHED) as maps, TfTree(ros) as tf:
             grid = maps.latest()
             origin = grid.info.origin.position
             corner = tf.world_pose(grid.header.frame_id).apply((origin.x, origin.y, origin.z))
@@ -103,59 +125,59 @@ class TestWarehouse:
         assert (cells == 100 * self.occupied).all()
 
     @pytest.mark.parametrize(("name", "hit"), [("red", (WALL, 0)), ("blue", (-0.8, 2))])
-    def test_each_lidar_sees_the_walls_and_objects_from_its_own_frame(self, run, name, hit):
-        with run.ros.listen(f"/{name}/scan", LaserScan) as scans, TfTree(run.ros) as tf:
+    def test_each_lidar_sees_the_walls_and_objects_from_its_own_frame(self, sim, ros, name, hit):
+        sim.run()
+        with ros.listen(f"/{name}/scan", LaserScan) as scans, TfTree(ros) as tf:
             scan = scans.next()
             seen = tf.world_pose(scan.header.frame_id).apply((scan.ranges[10], 0, 0))
         assert scan.header.frame_id.startswith(f"{name}/")
         assert seen[:2] == pytest.approx(hit, abs=0.02)
 
-    def test_each_tug_is_checked_against_the_walls_and_drives_its_own_route(self, run):
+    def test_each_tug_is_checked_against_the_walls_and_drives_its_own_route(self, sim, ros):
+        sim.run()
         for topic in ("footprint/verdict", "outcome"):
             free, stuck = (
-                run.ros.listen(f"/{name}/{topic}", FootprintVerdict, qos.LATCHED).latest(
-                    timeout=200
-                )
+                ros.listen(f"/{name}/{topic}", FootprintVerdict, qos.LATCHED).latest(timeout=200)
                 for name in ("free", "stuck")
             )
             assert (free.outcome, stuck.outcome) == ("free", "collision")
             assert (stuck.obstacle[:3], stuck.point.x) == ("map", pytest.approx(WALL, abs=0.02))
 
-    def test_two_of_a_kind_obey_apart_and_a_wall_stops_one(self, run):
-        with TfTree(run.ros) as tf:
-            drive(run, tf, "red", "body", lambda x, y, z: x < -0.5)
-            drive(run, tf, "ann", "base_link", lambda x, y, z: x < WALL + 0.25)
-            end = run.sim_time() + 2
-            drive(run, tf, "ann", "base_link", lambda *_: run.sim_time() > end)
-            assert WALL + 0.1 < tf.world_pose("ann/base_link").position[0] < WALL + 0.25
-            wait_at(tf, "blue/body", (1, 2), 0.01)
-            wait_at(tf, "bob/base_link", (0, 6), 0.01)
-            run.pause()
-            run.reset()
-            wait_at(tf, "red/body", (0, 0), 0.001)
-            wait_at(tf, "ann/base_link", (-1.5, 4), 0.001)
-            run.pause(False)
+    def test_two_of_a_kind_obey_apart_and_a_wall_stops_one(self, sim, ros):
+        drive(sim, ros, "red", lambda x, y, z: x < -0.5)
+        drive(sim, ros, "ann", lambda x, y, z: x < WALL + 0.25)
+        end = sim.time + 2
+        drive(sim, ros, "ann", lambda *_: sim.time > end)
+        with TfTree(ros) as tf:
+            assert_at(sim, tf, "ann/base_link", (WALL + 0.175, 4), 0.075)
+            assert_at(sim, tf, "red/body", sim.pose("red").position, 0.01)
+            assert_at(sim, tf, "blue/body", (1, 2), 0.01)
+            assert_at(sim, tf, "bob/base_link", (0, 6), 0.01)
+            sim.reset()
+            assert_at(sim, tf, "red/body", (0, 0), 0.001)
+            assert_at(sim, tf, "ann/base_link", (-1.5, 4), 0.001)
 
-    def test_plain_names_do_what_roboys_do(self, run):
-        poses = run.ros.listen("/legs/link_poses", Pose)
-        held = run.ros.listen("/legs/held", Bool, qos.LATCHED)
-        run.ros.publish("/legs/position", Position(x=1.0, y=-2.0, z=30.0))
+    def test_plain_names_do_what_roboys_do(self, sim, ros):
+        sim.run()
+        poses = ros.listen("/legs/link_poses", Pose)
+        held = ros.listen("/legs/held", Bool, qos.LATCHED)
+        ros.publish("/legs/position", Position(x=1.0, y=-2.0, z=30.0))
         placed = poses.latest(lambda message: abs(message.z[0] - 30) < 0.01)
-        assert run.ros.listen("/legs/roboy/simulation/legs_pose", Pose).next().x == placed.x
-        assert run.ros.call("/legs/hold", SetBool, data=False).success
+        assert ros.listen("/legs/roboy/simulation/legs_pose", Pose).next().x == placed.x
+        assert ros.call("/legs/hold", SetBool, data=False).success
         held.latest(lambda message: not message.data)
-        run.ros.publish("/legs/external_force", ExternalForce(name="hip", f_x=50.0, duration=500))
+        ros.publish("/legs/external_force", ExternalForce(name="hip", f_x=50.0, duration=500))
         poses.latest(lambda message: message.x[0] > 1.2 and message.z[0] > 2)
-        run.reset()
+        sim.reset()
 
-    def test_the_viewer_drives_a_users_robot(self, run):
-        with chromium() as start, Viewer(start(), run.port) as viewer, TfTree(run.ros) as tf:
+    def test_the_viewer_drives_a_users_robot(self, sim):
+        with viewer_of(sim) as viewer:
             viewer.page.get_by_role("combobox", name="Robot").select_option("blue")
             viewer.use("Drive")
             viewer.page.keyboard.down("w")
-            wait_until(lambda: tf.world_pose("blue/body").position[0] < 0.8, "the cart", 120)
+            sim.run_until(lambda: sim.pose("blue").position[0] < 0.8, 60, every=0.05)
             viewer.page.keyboard.up("w")
-            wait_at(tf, "red/body", (0, 0), 0.01)
+        assert math.hypot(*sim.pose("red").position[:2]) < 0.01
 
 
 class TestHarbourDay:
@@ -163,30 +185,32 @@ class TestHarbourDay:
     def prepare(cls, _):
         return "harbour_day", {"gull.config": "survey_boat"}
 
-    def test_all_four_move_and_a_reset_puts_them_back(self, run):
-        starts = {"visitor": (2.2, -1.2), "train": (-1.5, -4), "gull": (-1, 1.5)}
-        with run.ros.listen("/roboy/joint_states", JointState) as states, TfTree(run.ros) as tf:
+    def test_all_four_move_and_a_reset_puts_them_back(self, sim, ros):
+        starts = {"visitor": (2.2, -1.2, 0.6), "train": (-1.5, -4, 0.6), "gull": (-1, 1.5, 0)}
+        roboy = sim.robot("roboy")
+        with TfTree(ros) as tf:
             for _ in ("at the start", "after a reset"):
-                states.latest(lambda state: positions_of(state)["elbow_left"] > 0.5)
+                sim.run_until(lambda: roboy.joints["elbow_left"].position > 0.5, 30, every=0.05)
                 for name, start in starts.items():
-                    drive(run, tf, name, "base_link", lambda *p, s=start: math.dist(p[:2], s) > 0.3)
-                heights = [tf.world_pose(f"{name}/base_link").position[2] for name in starts]
-                assert heights == pytest.approx([0.6, 0.6, 0], abs=0.05)
-                run.pause()
-                run.reset()
+                    drive(sim, ros, name, lambda *p, s=start: math.dist(p[:2], s[:2]) > 0.3)
                 for name, start in starts.items():
-                    wait_at(tf, f"{name}/base_link", start, 0.001)
-                run.pause(False)
+                    place = sim.robot(name).link_pose("base_link").position
+                    assert place[2] == pytest.approx(start[2], abs=0.05), name
+                    assert_at(sim, tf, f"{name}/base_link", place, 0.05)
+                sim.reset()
+                for name, start in starts.items():
+                    assert_at(sim, tf, f"{name}/base_link", start[:2], 0.001)
 
-    def test_a_boats_camera_has_a_jpeg_and_a_frame(self, run):
+    def test_a_boats_camera_has_a_jpeg_and_a_frame(self, sim, ros):
+        sim.run()
         topic = "/gull/camera/image/compressed"
-        with run.ros.listen(topic, CompressedImage) as images, TfTree(run.ros) as tf:
+        with ros.listen(topic, CompressedImage) as images, TfTree(ros) as tf:
             image = images.next()
             assert bytes(image.data[:2]) == b"\xff\xd8"
             assert tf.world_pose(image.header.frame_id).position[1] == pytest.approx(1.5, abs=0.1)
 
-    def test_the_viewers_buttons_and_camera_follow_the_chosen_robot(self, run):
-        with chromium() as start, Viewer(start(), run.port) as viewer:
+    def test_the_viewers_buttons_and_camera_follow_the_chosen_robot(self, sim):
+        with viewer_of(sim) as viewer:
             viewer.button("Stop dance").click()
             expect(viewer.button("Dance")).to_be_visible()
             viewer.button("Simulation").click()
@@ -194,11 +218,12 @@ class TestHarbourDay:
             expect(viewer.button("Dance")).to_be_hidden()
             expect(viewer.page.locator(".feed-caption")).to_contain_text("/gull/camera/image ·")
 
-    def test_roboy_answers_to_the_names_that_its_own_clients_know(self, run):
-        assert run.ros.call("/roboy/dance/stop", Trigger).success
-        with run.ros.listen("/roboy/joint_states", JointState) as states:
+    def test_roboy_answers_to_the_names_that_its_own_clients_know(self, sim, ros):
+        sim.run()
+        assert ros.call("/roboy/dance/stop", Trigger).success
+        with ros.listen("/roboy/joint_states", JointState) as states:
             command = JointCommand(link_name=["neck_3"], angle=[0.77])
-            run.ros.publish("/roboy/middleware/JointCommand", command)
+            ros.publish("/roboy/middleware/JointCommand", command)
             states.latest(lambda state: abs(positions_of(state)["neck_3"] - 0.77) < 1e-4)
 
 
