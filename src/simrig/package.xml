@@ -8,7 +8,9 @@
 
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>simrig_bringup</exec_depend>
+  <exec_depend>simrig_camera</exec_depend>
   <exec_depend>simrig_core</exec_depend>
+  <exec_depend>simrig_gazebo</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
 

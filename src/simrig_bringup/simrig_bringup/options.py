@@ -21,6 +21,8 @@ from simrig_core.arguments import (
 from simrig_core.yaml_reader import Value
 from simrig_web.options import WebOptions
 
+MAX_SEED = 2**32 - 1
+
 _switch = Value.switch
 
 
@@ -33,6 +35,12 @@ def _window(value: Value) -> bool:
     if value.switch() and not has_display():
         raise value.error("gui:=true needs a display, and DISPLAY is not set")
     return value.switch()
+
+
+def _seed(value: Value) -> int:
+    if (seed := value.integer(at_least=0)) > MAX_SEED:
+        raise value.error(f"seed must be at most {MAX_SEED}, not {value.text()}")
+    return seed
 
 
 def _video_source(value: Value) -> str | None:
@@ -89,6 +97,7 @@ class Options:
     real_time_factor: float | None = optional(
         not_negative, "speed limit; 0 is none (default: the world's)"
     )
+    seed: int | None = optional(_seed, "fixes the sensors' noise (default: it differs in each run)")
     clock_rate: float = argument(
         "200", lambda value: value.number(at_least=1), "most /clock messages a second"
     )

@@ -10,10 +10,11 @@ def plan_roboy(folder, **arguments):
     return load_scenario("roboy").plan(arguments, folder)
 
 
-@pytest.mark.parametrize(("arguments", "rate"), [({}, "3"), ({"camera_rate": "25"}, "25")])
+@pytest.mark.parametrize(("arguments", "rate"), [({}, 1 / 0.333), ({"camera_rate": "25"}, 25)])
 def test_camera_rate_replaces_the_sensors_own(tmp_path, arguments, rate):
     world = plan_roboy(tmp_path, **arguments).world.element
-    assert world.xpath(".//sensor/update_rate/text()") == [rate]
+    (written,) = world.xpath(".//sensor/update_rate/text()")
+    assert float(written) == pytest.approx(rate)
 
 
 @pytest.mark.parametrize("shadows", ["true", "false"])

@@ -61,7 +61,9 @@ def bridged(plan):
 
 def rates(plan):
     sensors = plan.world.element.xpath("model[@name != 'simrig_shutter']//sensor[@type='camera']")
-    return {s.getparent().getparent().get("name"): s.findtext("update_rate") for s in sensors}
+    return {
+        s.getparent().getparent().get("name"): float(s.findtext("update_rate")) for s in sensors
+    }
 
 
 @pytest.mark.parametrize("file", sorted(HERE.glob("version_1/scenarios/*")), ids=lambda f: f.stem)
@@ -105,7 +107,7 @@ def test_an_argument_reaches_the_robots_with_no_key_and_a_named_one_its_robot(pl
     assert pose_rates(plan(YARD)) == ["30", "10"]
     assert pose_rates(plan(YARD, "pose_rate:=20")) == ["20", "10"]
     assert pose_rates(plan(YARD, "right.pose_rate:=7")) == ["30", "7"]
-    assert rates(plan(YARD)) == {"right": "2", "gull": "5"}
+    assert rates(plan(YARD)) == {"right": 2, "gull": 5}
     with pytest.raises(InputError, match=r"unknown key 'hodl' \(did you mean 'hold'"):
         plan(YARD, "left.hodl:=true")
 
@@ -188,7 +190,7 @@ def test_a_worlds_robots_are_robots_in_every_scenario(plan, name):
         "true",
         "false",
     ]
-    assert rates(planned) == {"cart": "7", "host": "7"}
+    assert rates(planned) == pytest.approx({"cart": 1 / 0.142, "host": 1 / 0.142})
 
 
 def test_a_worlds_robot_keeps_the_topics_that_it_has_alone_unless_they_are_taken(plan):

@@ -1,21 +1,22 @@
 """The node `relay`: one Gazebo camera as ROS image, compressed and camera_info topics."""
 
 import copy
+import json
 import math
-from collections.abc import Callable
+import secrets
 from typing import Any
 
 from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo
 
-from simrig_camera.calibration import Calibration
 from simrig_camera.image_publisher import ImagePublisher, header_of
-from simrig_camera.noise import Noise
+from simrig_camera.optics import Optics
 from simrig_camera.rate_cap import RateCap
 from simrig_camera.topics import info_beside
 from simrig_core.errors import InputError
 from simrig_gazebo.camera_feed import CameraFeed
+from simrig_gazebo.noise import SensorNoise
 from simrig_gazebo.pixel_formats import Frame
 from simrig_ros import qos
 from simrig_ros.dds import make_room_for_large_messages
@@ -42,19 +43,23 @@ class Relay(Node):
             self, "info_topic", info_beside(image_topic), "The ROS camera_info topic."
         )
         self._frame_id = parameter(self, "frame_id", "", "The optical frame; empty: Gazebo's.")
-        self._baseline = parameter(self, "baseline", 0.0, "Metres right of a stereo pair's first.")
+        baseline = parameter(self, "baseline", 0.0, "Metres right of a stereo pair's first.")
         max_rate = parameter(self, "max_rate", 0.0, "Most frames a simulated second; 0: all.")
         if not 0 <= max_rate < math.inf:
             raise InputError(f"parameter max_rate must be 0 (no limit) or more, not {max_rate:g}")
-        self._noise_mean = parameter(self, "noise_mean", 0.0, "Of the noise added; 1 is white.")
-        self._noise_stddev = parameter(self, "noise_stddev", 0.0, "Of the noise added.")
-        if not (abs(self._noise_mean) <= 1 and 0 <= self._noise_stddev <= 1):
+        mean = parameter(self, "noise_mean", 0.0, "Of the noise added; 1 is white.")
+        stddev = parameter(self, "noise_stddev", 0.0, "Of the noise added.")
+        if not (abs(mean) <= 1 and 0 <= stddev <= 1):
             raise InputError("parameter noise_mean must be -1 to 1, and noise_stddev 0 to 1")
+        if (seed := parameter(self, "noise_seed", 0, "Fixes that noise; 0: draw one.")) < 0:
+            raise InputError(f"parameter noise_seed must be 0 (draw one) or more, not {seed}")
+        depth_noise = parameter(
+            self, "depth_noise", "", "Set by `seed`: a depth camera's, as JSON."
+        )
 
-        self._noise: Noise | None = None
+        self._optics = Optics(baseline, mean, stddev, seed or secrets.randbits(64))
         self._cap = RateCap(max_rate)
         self._info: CameraInfo | None = None
-        self._distort: Callable[[Frame], Frame] | None = None
         self._frames_without_info = 0
         self._warnings = Warnings(self, ("dropped", "no_calibration"))
         self._images = ImagePublisher(self, image_topic, self._follow_listeners)
@@ -64,7 +69,13 @@ class Relay(Node):
             qos.STREAM,
             event_callbacks=PublisherEventCallbacks(matched=self._follow_listeners),
         )
-        self._feed = CameraFeed(gz_image_topic, self._gz_info_topic, self._relay, self._drop)
+        self._feed = CameraFeed(
+            gz_image_topic,
+            self._gz_info_topic,
+            self._relay,
+            self._drop,
+            SensorNoise(json.loads(depth_noise)) if depth_noise else None,
+        )
 
     def destroy_node(self) -> None:
         """Stop Gazebo's callbacks before the publishers that they use are gone."""
@@ -91,22 +102,11 @@ class Relay(Node):
             self._info.header = header_of(frame)
             self._info_publisher.publish(self._info)
         if self._images.has_listeners:
-            self._images.publish(self._with_noise(self._distort(frame) if self._distort else frame))
-
-    def _with_noise(self, frame: Frame) -> Frame:
-        if not (self._noise_mean or self._noise_stddev) or frame.pixel_format.dtype != "u1":
-            return frame
-        self._noise = self._noise or Noise(self._noise_mean, self._noise_stddev, frame)
-        return self._noise.add_to(frame)
+            self._images.publish(self._optics.develop(frame))
 
     def _calibrate(self, gz_info: CameraInfo, frame: Frame) -> None:
-        calibration = Calibration.from_gazebo(gz_info.k, gz_info.d, gz_info.p, self._baseline)
-        if not calibration.is_as_rendered:
-            from simrig_camera.pixels import Lens
-
-            self._distort = Lens(calibration, frame).distort
         info = copy.deepcopy(gz_info)
-        info.k, info.d, info.p = calibration
+        info.k, info.d, info.p = self._optics.calibrate(gz_info.k, gz_info.d, gz_info.p, frame)
         self._info = info
 
     def _drop(self, error: Exception) -> None:

@@ -108,11 +108,22 @@ def test_the_lens_invents_no_depth_and_leaves_unseen_corners_unknown():
     assert set(seen[~np.isnan(seen)]) == {1, 5}
 
 
-def test_noise_has_its_mean_and_spread_and_never_wraps_round():
-    frame = frame_of(np.tile(np.uint8([0, 128, 255]), (300, 400, 1)), "rgb8")
-    black, grey, white = as_array(Noise(0.02, 0.05, frame).add_to(frame)).T / 255
-    assert (grey.mean() - 128 / 255, grey.std()) == pytest.approx((0.02, 0.05), abs=0.002)
+@pytest.mark.parametrize(("encoding", "dtype"), [("rgb8", np.uint8), ("rgb16", np.uint16)])
+def test_noise_has_its_mean_and_spread_and_never_wraps_round(encoding, dtype):
+    top = np.iinfo(dtype).max
+    frame = frame_of(np.tile(dtype([0, top // 2, top]), (300, 400, 1)), encoding)
+    black, grey, white = as_array(Noise(0.02, 0.05, frame, 1).add_to(frame)).T / top
+    assert (grey.mean() - top // 2 / top, grey.std()) == pytest.approx((0.02, 0.05), abs=0.002)
     assert black.min() == 0 < black.max() < 0.5 < white.min() < white.max() == 1
+
+
+def test_noise_depends_on_the_seed_and_the_stamp_and_not_on_earlier_frames():
+    first = orange("rgb8")
+    second = first._replace(stamp_ns=40_000_000)
+    used = Noise(0, 0.05, first, 1)
+    assert used.add_to(first).data != used.add_to(second).data
+    assert used.add_to(second) == Noise(0, 0.05, first, 1).add_to(second)
+    assert used.add_to(second) != Noise(0, 0.05, first, 2).add_to(second)
 
 
 @pytest.mark.parametrize(("rate", "expected"), [(0, 250), (10, 100), (25, 250), (60, 250)])

@@ -10,7 +10,6 @@ A process either subscribes or makes requests.
 import importlib
 import importlib.util
 import re
-from types import ModuleType
 from typing import Any
 
 from simrig_core.errors import SimrigError
@@ -18,18 +17,25 @@ from simrig_core.errors import SimrigError
 _RELEASES = (("gz.transport13", "gz.msgs10"), ("gz.transport14", "gz.msgs11"))
 
 
-def _load() -> tuple[ModuleType, str]:
+def _find() -> tuple[str, str]:
     if importlib.util.find_spec("gz"):
         for transport_name, messages_name in _RELEASES:
             if importlib.util.find_spec(transport_name) and importlib.util.find_spec(messages_name):
-                return importlib.import_module(transport_name), messages_name
+                return transport_name, messages_name
     raise SimrigError(
         "Gazebo's Python bindings are missing: install python3-gz-transport13 and python3-gz-msgs10"
     )
 
 
 transport: Any
-transport, _MESSAGES = _load()
+_TRANSPORT, _MESSAGES = _find()
+
+
+def __getattr__(name: str) -> Any:
+    """Load `transport` only for those who ask. A user's script needs the messages alone."""
+    if name != "transport":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(_TRANSPORT)
 
 
 def message_type(name: str, module: str | None = None) -> Any:

@@ -5,11 +5,11 @@ from typing import Any
 
 from sensor_msgs.msg import CameraInfo
 
-from simrig_core.errors import InputError
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.bridge.converters import find_converter
 from simrig_gazebo.bridge.rules import ros_frame
-from simrig_gazebo.pixel_formats import Frame, format_of_gz_image
+from simrig_gazebo.noise import SensorNoise
+from simrig_gazebo.pixel_formats import Frame, frame_of_gz_image
 from simrig_gazebo.subscription import Subscription, close_all
 
 
@@ -22,9 +22,10 @@ class CameraFeed:
         info_topic: str,
         on_frame: Callable[[Frame, CameraInfo | None], None],
         on_error: Callable[[Exception], None],
+        depth_noise: SensorNoise | None = None,
     ) -> None:
         """Prepare to call `on_frame`, whose calibration is None until Gazebo has sent one."""
-        self._on_frame = on_frame
+        self._on_frame, self._depth_noise = on_frame, depth_noise
         self._image_class = message_type("Image")
         self._info_converter = find_converter("sensor_msgs/msg/CameraInfo", "gz.msgs.CameraInfo")
         # By frame name, since cameras whose topics sit side by side share one info topic.
@@ -53,20 +54,9 @@ class CameraFeed:
 
     def _take_image(self, data: bytes) -> None:
         image = self._image_class.FromString(data)
-        stamp = image.header.stamp
-        frame = Frame(
-            stamp_ns=stamp.sec * 1_000_000_000 + stamp.nsec,
-            frame_id=_frame_id(image.header),
-            width=image.width,
-            height=image.height,
-            pixel_format=format_of_gz_image(image),
-            data=image.data,
-        )
-        if len(frame.data) != frame.step * frame.height:
-            raise InputError(
-                f"{len(frame.data)} bytes are not {frame.width} x {frame.height} pixels"
-                f" of {frame.pixel_format.encoding}"
-            )
+        if self._depth_noise:
+            self._depth_noise.add_to(image)
+        frame = frame_of_gz_image(image, _frame_id(image.header))
         infos = self._infos
         # Not every kind of camera names the same frame in both of its messages.
         only_info = next(iter(infos.values())) if len(infos) == 1 else None

@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from simrig_core.errors import unknown_choice
+from simrig_core.errors import InputError, unknown_choice
+from simrig_gazebo.stamps import stamp_ns
 
 
 class PixelFormat(NamedTuple):
@@ -69,6 +70,18 @@ def format_of_gz_image(image: Any) -> PixelFormat:
     if name not in _BY_GZ_NAME:
         raise unknown_choice("pixel format", name, _BY_GZ_NAME)
     return _BY_GZ_NAME[name]
+
+
+def frame_of_gz_image(image: Any, frame_id: str = "") -> Frame:
+    """Return a `gz.msgs.Image` as a frame. Raises InputError if its data is of another size."""
+    pixel_format = format_of_gz_image(image)
+    frame = Frame(stamp_ns(image), frame_id, image.width, image.height, pixel_format, image.data)
+    if len(frame.data) != frame.step * frame.height:
+        raise InputError(
+            f"{len(frame.data)} bytes are not {frame.width} x {frame.height} pixels"
+            f" of {pixel_format.encoding}"
+        )
+    return frame
 
 
 def format_of_encoding(encoding: str) -> PixelFormat:

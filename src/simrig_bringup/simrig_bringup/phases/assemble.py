@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from simrig_bringup.parts import Body, Part
 from simrig_bringup.phases.read import Setup
-from simrig_bringup.phases.rendering import adjust_cameras, connect_cameras, shutter, take_noise
+from simrig_bringup.phases.rendering import adjust_cameras, connect_cameras, shutter
+from simrig_bringup.phases.sensors import Sensor, prepare_sensors, unseeded_noise
 from simrig_bringup.phases.water import set_stock_buoyancy
 from simrig_core.files import write_file
 from simrig_description.grounding import mask_static_models
@@ -19,6 +20,7 @@ class Assembly:
 
     world: World
     parts: tuple[Part, ...]
+    sensors: tuple[Sensor, ...]
 
     @property
     def bodies(self) -> dict[str, Body]:
@@ -47,10 +49,12 @@ def assemble(setup: Setup, parts: Sequence[Part]) -> Assembly:
     mask_static_models(world.element)
     set_stock_buoyancy(world.element, parts)
     _survey(setup, parts)
-    parts = (*connect_cameras(parts, take_noise(world.element)), Part(remarks=_overlaps(parts)))
+    sensors = tuple(prepare_sensors(world.element, parts, options))
+    remarks = _overlaps(parts) + unseeded_noise(world.element, options)
+    parts = (*connect_cameras(parts, sensors), Part(remarks=remarks))
     if (model := shutter(world.element)) is not None:
         world.add_model(model)
-    return Assembly(world, parts)
+    return Assembly(world, parts, sensors)
 
 
 def _with_further_topics(parts: Sequence[Part]) -> list[Part]:

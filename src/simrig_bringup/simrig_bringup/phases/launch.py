@@ -85,6 +85,8 @@ def _gazebo(options: Options, world_file: Path) -> list[Process]:
     gui = has_display() and not headless if options.gui is None else options.gui
     gz_sim = (*GZ_SIM, "-v", "4" if options.debug else "1")
     flags = ["-r"] * (not options.paused) + ["--headless-rendering"] * headless
+    if options.seed is not None:  # For plugins. Gazebo takes a signed int, and 0 for none.
+        flags += ["--seed", str(options.seed % (2**31 - 1) + 1)]
     hint = "`./simrig doctor` tests whether Gazebo can render here"
     server = Process("gazebo", (*gz_sim, "-s", *flags, str(world_file)), "sim", hint=hint)
     return [server] + [Process("gazebo_gui", (*gz_sim, "-g"), "sim", True, hint)] * gui

@@ -1,17 +1,18 @@
 """The cameras of an assembled world, whoever carries them."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from simrig_bringup.nodes import Node
 from simrig_bringup.options import CameraOptions
 from simrig_bringup.parts import Part, Wait
+from simrig_bringup.phases.sensors import Sensor
 from simrig_core.errors import InputError
 from simrig_core.names import ros_name
 from simrig_core.xml_reader import Element, parse_xml
 from simrig_description.classic.cameras import CAMERA_TYPES
-from simrig_description.elements import number_in, remove, set_text, text_in
+from simrig_description.elements import remove, set_text
 
 SHUTTER = "simrig_shutter"
 SHUTTER_TOPIC = "/simrig/shutter"
@@ -44,23 +45,10 @@ def adjust_cameras(holder: Element, options: CameraOptions | None) -> None:
                 set_text(sensor, "update_rate", options.camera_rate)
 
 
-def take_noise(world: Element) -> dict[str, dict[str, float]]:
-    """Take the noise out of the 8-bit cameras, and return it as relays' parameters, by topic."""
-    found = {}
-    for sensor in world.iterfind(".//sensor[@type='camera']"):
-        noise = sensor.find("camera/noise[type='gaussian']")
-        if noise is not None and not re.search("16|32", text_in(sensor, "camera/image/format")):
-            parameters = {f"noise_{key}": number_in(noise, key, 0.0) for key in ("mean", "stddev")}
-            found[text_in(sensor, "topic").strip("/")] = parameters
-            remove(noise)
-    return found
-
-
-def connect_cameras(
-    parts: Sequence[Part], noise: Mapping[str, Mapping[str, float]]
-) -> Iterator[Part]:
+def connect_cameras(parts: Sequence[Part], sensors: Sequence[Sensor]) -> Iterator[Part]:
     """Yield the parts, with a relay for each camera that is on, and without those that are off."""
     topics: set[str] = set()
+    own = {each.topics[0].strip("/"): _relay_parameters(each) for each in sensors}
     for part in parts:
         options = part.camera_options
         if not (options and options.camera):
@@ -79,13 +67,18 @@ def connect_cameras(
                 "frame_id": camera.frame,
                 "max_rate": 0.0 if options.camera_rate else camera.max_rate,
                 "baseline": camera.baseline,
-                **noise.get(camera.gz_image_topic.strip("/"), {}),
+                **own.get(camera.gz_image_topic.strip("/"), {}),
             }
             name = ros_name(f"relay{topic}") if topics else "camera_relay"
             nodes.append(Node("simrig_camera", "relay", parameters, name))
             waits.append(Wait("message", topic, needs_steps=True))
             topics.add(topic)
         yield replace(part, nodes=tuple(nodes), waits=tuple(waits))
+
+
+def _relay_parameters(sensor: Sensor) -> dict[str, object]:
+    noise = sensor.noise.get(sensor.topics[0])
+    return {**sensor.optics, **({"depth_noise": json.dumps(noise)} if noise else {})}
 
 
 def shutter(world: Element) -> Element | None:

@@ -1,5 +1,6 @@
 """The nodes that serve all the robots of a run, and what the viewer is told of them."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -68,6 +69,8 @@ def bridge(assembly: Assembly, options: Options, run_dir: Path) -> Part:
     node = Node("ros_gz_bridge", "parameter_bridge", {"config_file": config})
     if options.bridge != "stock":
         parameters = {"config_file": config, "clock_rate": options.clock_rate}
+        if noise := {topic: n for each in assembly.sensors for topic, n in each.noise.items()}:
+            parameters["noise"] = json.dumps(noise)
         node = Node("simrig_gazebo", "topic_bridge", parameters)
     return Part(nodes=(node,), waits=(Wait("message", "/clock"),))
 

@@ -17,6 +17,7 @@ from simrig_description.elements import (
     set_pose,
     set_text,
     text_in,
+    unused_name,
 )
 from simrig_description.model.wiring import Camera, Wiring
 
@@ -80,6 +81,11 @@ def _convert_one(
     own_topic = text_in(sensor, "topic")
     gz_topic = wiring.topic(own_topic) if own_topic and not plugin else image_topic
     gz_info_topic = wiring.topic(text_in(camera, "camera_info_topic") or info_topic)
+    # Two cameras on one of Gazebo's topics would get each other's messages.
+    taken = {t for each in wiring.cameras for t in (each.gz_image_topic, each.gz_info_topic)}
+    if (f"{gz_topic}/image" if has_both else gz_topic) in taken:
+        gz_topic = image_topic
+    gz_info_topic = unused_name(gz_info_topic, taken)
     if has_both:
         gz_info_topic = f"{gz_topic}/camera_info"
     frame = _optical_frame(sensor, link, plugin, wiring)

@@ -1,6 +1,7 @@
 """The pairs of types that the bridge knows, with the meanings that ros_gz_bridge gives them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -233,10 +234,12 @@ class Converter:
     gz_class: Any
     rule: Rule
 
-    def to_ros(self, serialized_gz: bytes) -> Any:
-        """Return the ROS message for a serialized Gazebo message."""
-        ros = self.ros_class()
-        self.rule.to_ros(ros, self.gz_class.FromString(serialized_gz))
+    def to_ros(self, serialized_gz: bytes, amend: Callable[[Any], None] | None = None) -> Any:
+        """Return the ROS message for a serialized Gazebo message, which `amend` changes first."""
+        ros, gz = self.ros_class(), self.gz_class.FromString(serialized_gz)
+        if amend:
+            amend(gz)
+        self.rule.to_ros(ros, gz)
         return ros
 
     def to_gz(self, ros: Any) -> bytes:

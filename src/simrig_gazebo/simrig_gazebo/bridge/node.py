@@ -1,6 +1,7 @@
 """The node `topic_bridge`, which stands in for ros_gz_bridge's `parameter_bridge`."""
 
 import copy
+import json
 import threading
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from simrig_core.errors import Faults, InputError, Place
 from simrig_description.bridge_config import BridgeEntry, read_bridge_config
 from simrig_gazebo.bridge.converters import find_converter
 from simrig_gazebo.bridge.echoes import Echoes
+from simrig_gazebo.noise import SensorNoise
 from simrig_gazebo.publication import Publication
 from simrig_gazebo.subscription import Subscription, close_all
 from simrig_ros.dds import make_room_for_large_messages
@@ -42,9 +44,17 @@ _QOS_PROFILES = {
 class Crossing:
     """One entry at work."""
 
-    def __init__(self, node: Node, entry: BridgeEntry, max_rate: int, warnings: Warnings) -> None:
+    def __init__(
+        self,
+        node: Node,
+        entry: BridgeEntry,
+        max_rate: int,
+        warnings: Warnings,
+        noise: SensorNoise | None,
+    ) -> None:
         """Advertise the entry's outputs; `update` then connects its inputs."""
         self._node, self._entry, self._warnings = node, entry, warnings
+        self._add_noise = noise.add_to if noise else None
         self._converter = find_converter(entry.ros_type, entry.gz_type)
         # Time that came back from ROS would make Gazebo take /clock for another simulator's.
         self._to_gz = entry.to_gz and not (entry.to_ros and entry.gz_type == "gz.msgs.Clock")
@@ -108,7 +118,7 @@ class Crossing:
         # Gazebo delivers what this process publishes at once, in the publishing thread.
         if self._to_gz and threading.current_thread() is self._ros_thread:
             return
-        message = self._converter.to_ros(data)
+        message = self._converter.to_ros(data, self._add_noise)
         if self._entry.frame_id and hasattr(message, "header"):
             message.header.frame_id = self._entry.frame_id
         if self._to_gz:
@@ -148,6 +158,7 @@ class TopicBridge(Node):
             "gz.msgs.Clock": self._rate("clock_rate", 200.0, "Clock"),
             "gz.msgs.Model": self._rate("joint_state_rate", 50.0, "JointState"),
         }
+        noises = json.loads(parameter(self, "noise", "{}", "Set by `seed`: JSON, by Gazebo topic."))
         warnings = Warnings(self, ("dropped",))
         entries = read_bridge_config(Path(path))
         self._crossings: list[Crossing] = []
@@ -155,7 +166,9 @@ class TopicBridge(Node):
         for entry in entries:
             try:
                 max_rate = max_rates.get(entry.gz_type, 0)
-                self._crossings.append(Crossing(self, entry, max_rate, warnings))
+                settings = noises.get(f"/{entry.gz_topic.strip('/')}")
+                noise = SensorNoise(settings) if settings else None
+                self._crossings.append(Crossing(self, entry, max_rate, warnings, noise))
             except InputError as error:
                 faults.add(InputError(f"{entry.ros_topic}: {error}", Place(path)))
         faults.raise_any()

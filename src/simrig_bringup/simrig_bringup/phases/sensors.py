@@ -1,0 +1,115 @@
+"""The sensors of an assembled world that ROS is given: when each is due, and who adds its noise."""
+
+import math
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from simrig_bringup.options import Options
+from simrig_bringup.parts import Part
+from simrig_bringup.phases.noise import seed_of, take_image_noise, take_noise
+from simrig_core.xml_reader import Element
+from simrig_description.classic.cameras import CAMERA_TYPES
+from simrig_description.elements import number_in, select, set_text, switch_in, text_in
+
+_KINDS = {
+    **dict.fromkeys(CAMERA_TYPES, "camera"),
+    **dict.fromkeys(("depth", "depth_camera"), "depth"),
+    **dict.fromkeys(("rgbd", "rgbd_camera"), "rgbd"),
+    "gpu_lidar": "lidar",
+    "imu": "imu",
+    "navsat": "gps",
+}
+_MILLISECOND = 1_000_000
+
+
+@dataclass(frozen=True)
+class Sensor:
+    """What it takes to read one sensor. Topics are Gazebo's."""
+
+    model: str
+    name: str
+    kind: str
+    """camera, depth, rgbd, lidar, imu or gps."""
+    topics: tuple[str, ...]
+    """Those that make one sample; then, for a camera of any kind, that of its calibration."""
+    period_ns: int | None
+    """It is due at each multiple of this: 0 is every step, and None is only when triggered."""
+    is_rendered: bool
+    noise: Mapping[str, Mapping[str, Any]]
+    """By topic, the settings of the `SensorNoise` that is to be added to Gazebo's messages."""
+    optics: Mapping[str, float]
+    """For a camera of any kind, the arguments of its `Optics`."""
+
+
+def sensors_by_model(sensors: Sequence[Sensor]) -> dict[str, list[dict[str, Any]]]:
+    """Return them as plain data, by their models' names."""
+    models = dict.fromkeys(sensor.model for sensor in sensors)
+    return {model: [asdict(each) for each in sensors if each.model == model] for model in models}
+
+
+def prepare_sensors(world: Element, parts: Sequence[Part], options: Options) -> Iterator[Sensor]:
+    """Yield the sensors. Each gets an exact period, and loses the noise that simrig is to add."""
+    cameras = {_full(each.gz_image_topic): each for part in parts for each in part.cameras}
+    bridged = {_full(each.gz_topic) for part in parts for each in part.bridge if each.to_ros}
+    run_seed = secrets.randbits(64) if options.seed is None else options.seed
+    step = min((number_in(e, "max_step_size", 0.001) for e in world.iter("physics")), default=0.001)
+    for model in world.iterfind("model"):
+        sensors = select(model, ".//sensor[not(ancestor::plugin)]")
+        counts = Counter(sensor.get("name") for sensor in sensors)
+        for sensor in sensors:
+            kind, topic = _KINDS.get(sensor.get("type", "")), _full(text_in(sensor, "topic"))
+            topics = [f"{topic}/image", f"{topic}/depth_image"] if kind == "rgbd" else [topic]
+            camera = cameras.get(topics[0])
+            if not (kind and (camera or {topic, f"{topic}/points"} & bridged)):
+                continue
+            seed, noise = seed_of(run_seed, topic), {}
+            optics = {"baseline": camera.baseline} if camera else {}
+            if kind == "camera":
+                optics |= take_image_noise(sensor, seed)
+            elif options.seed is not None and options.bridge != "stock":
+                settings = take_noise(sensor, kind, seed)
+                noise = {each: settings for each in (topics[-1], f"{topic}/points") if settings}
+            name, is_rendered = sensor.get("name", ""), kind not in ("imu", "gps")
+            if counts[name] > 1:
+                name = f"{next(sensor.iterancestors()).get('name')}/{name}"
+            topics += [_full(camera.gz_info_topic)] if camera else []
+            period = _set_period(sensor, is_rendered, step)
+            yield Sensor(
+                model.get("name", ""), name, kind, (*topics,), period, is_rendered, noise, optics
+            )
+
+
+def unseeded_noise(world: Element, options: Options) -> str:
+    """Return a warning if the sensors that `prepare_sensors` has left defeat the seed."""
+    names = select(world, ".//sensor[.//noise[stddev > 0 or bias_stddev > 0]]")
+    if options.seed is None or not names:
+        return ""
+    cause = "with bridge:=stock " * (options.bridge == "stock")
+    listed = ", ".join(dict.fromkeys(sensor.get("name", "") for sensor in names))
+    return f"warning: {cause}Gazebo adds the noise of {listed}, and no seed repeats that\n"
+
+
+def _full(topic: str) -> str:
+    return f"/{topic.strip('/')}"
+
+
+def _set_period(sensor: Element, is_rendered: bool, step: float) -> int | None:
+    """Return a sensor's period in nanoseconds, and write its rate so that Gazebo keeps to that.
+
+    A sensor cuts its period down to whole milliseconds, and hangs if none is left. But the renderer
+    is woken after the uncut one, so a frame would be late unless another sensor's were due too.
+    """
+    if switch_in(sensor, "camera/triggered"):
+        return None
+    rate = number_in(sensor, "update_rate", 0.0)
+    # With no rate, a paused world would be rendered over and over, under one stamp.
+    if rate <= 0 and not (is_rendered and step >= 0.001):
+        return 0
+    milliseconds = max(1, math.floor(1000 / rate + 1e-6)) if rate > 0 else 1
+    period = milliseconds * _MILLISECOND
+    if rate <= 0 or (int(1 / rate * 1e3), int(1 / rate * 1e9)) != (milliseconds, period):
+        set_text(sensor, "update_rate", repr(1e9 / (period + 0.5)))
+    return period

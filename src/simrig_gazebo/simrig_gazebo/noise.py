@@ -1,0 +1,165 @@
+"""A sensor's noise as a function of its seed and a sample's stamp, and of nothing else.
+
+Gazebo has one generator, from which several threads draw in any order, so no seed repeats its
+noise. Here the bridge and a script get the same numbers, whichever samples each of them skips.
+"""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simrig_gazebo.stamps import stamp_ns
+
+_WHITE, _BIAS, _DRIFT = range(3)
+"""A sensor's streams of random numbers."""
+
+_IMU_VECTORS = ("angular_velocity", "linear_acceleration")
+_GPS_FIELDS = {
+    "latitude_deg": "position_sensing/horizontal",
+    "longitude_deg": "position_sensing/horizontal",
+    "altitude": "position_sensing/vertical",
+    "velocity_east": "velocity_sensing/horizontal",
+    "velocity_north": "velocity_sensing/horizontal",
+    "velocity_up": "velocity_sensing/vertical",
+}
+_FINEST_PRECISION = 1e-6
+"""Gazebo ignores any that is finer."""
+
+_DRIFT_TICK_NS = 1_000_000
+
+
+class Gaussian(NamedTuple):
+    """The numbers of an SDF `<noise>`, in the unit of what is measured."""
+
+    mean: float = 0.0
+    stddev: float = 0.0
+    bias_mean: float = 0.0
+    bias_stddev: float = 0.0
+    dynamic_bias_stddev: float = 0.0
+    dynamic_bias_correlation_time: float = 0.0
+    precision: float = 0.0
+
+
+class SensorNoise:
+    """Adds to one sensor's messages the noise that Gazebo would have added."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        """Take a `seed`, a Gaussian's fields for each of the `channels`, and any `limits`.
+
+        A channel is the path of a `<noise>` in `<imu>` or `<navsat>`, or else `range` or `depth`.
+        The limits are the least and the greatest of those two, in metres.
+        """
+        self._seed: int = settings["seed"]
+        self._limits = settings.get("limits", ())
+        channels = settings["channels"]
+        self._channels = {name: Gaussian(**channels[name]) for name in sorted(channels)}
+        self._biases = {}
+        for index, (name, noise) in enumerate(self._channels.items()):
+            random = _random(self._seed, _BIAS, index)
+            size = random.normal(noise.bias_mean, abs(noise.bias_stddev))
+            self._biases[name] = size if random.random() < 0.5 else -size
+
+    def add_to(self, message: Any) -> None:
+        """Change a Gazebo message of this sensor in place."""
+        add = {
+            "IMU": self._add_to_imu,
+            "NavSat": self._add_to_fix,
+            "LaserScan": self._add_to_scan,
+            "Image": self._add_to_depth_image,
+            "PointCloudPacked": self._add_to_points,
+        }[message.DESCRIPTOR.name]
+        add(message, _random(self._seed, _WHITE, stamp_ns(message)))
+
+    def _add_to_imu(self, imu: Any, random: np.random.Generator) -> None:
+        for name in _IMU_VECTORS:
+            vector, covariance = getattr(imu, name), getattr(imu, f"{name}_covariance").data
+            for index, axis in enumerate("xyz"):
+                if (channel := f"{name}/{axis}") in self._channels:
+                    value = getattr(vector, axis) + self._drift(channel, stamp_ns(imu))
+                    setattr(vector, axis, self._measured(channel, value, random.normal()))
+                    covariance[4 * index] = self._channels[channel].stddev ** 2
+
+    def _add_to_fix(self, fix: Any, random: np.random.Generator) -> None:
+        for field, channel in _GPS_FIELDS.items():
+            if channel in self._channels:
+                setattr(fix, field, self._measured(channel, getattr(fix, field), random.normal()))
+        fix.longitude_deg = math.remainder(fix.longitude_deg, 360)
+
+    def _add_to_scan(self, scan: Any, random: np.random.Generator) -> None:
+        scan.ranges[:] = self._ranges(np.array(scan.ranges), random).tolist()
+
+    def _add_to_depth_image(self, image: Any, random: np.random.Generator) -> None:
+        image.data = self._depths(np.frombuffer(image.data, "f4"), random).astype("f4").tobytes()
+
+    def _add_to_points(self, cloud: Any, random: np.random.Generator) -> None:
+        """Move each point along its ray, as far as the scan or the depth image says."""
+        data = np.frombuffer(cloud.data, "f4").reshape(cloud.width * cloud.height, -1).copy()
+        points = data[:, :3]
+        if "range" in self._channels:
+            true = np.linalg.norm(points.astype(float), axis=1)
+            measured = self._ranges(true, random)
+        else:
+            true = points[:, 0].copy()
+            measured = self._depths(true, random)
+        is_seen = np.isfinite(true) & (true > 0)
+        with np.errstate(all="ignore"):
+            points *= np.where(is_seen, measured / true, 1)[:, None]
+        is_lost = is_seen & np.isinf(measured)
+        points[is_lost] = measured[is_lost, None]
+        cloud.data = data.tobytes()
+
+    def _ranges(self, true: NDArray[Any], random: np.random.Generator) -> NDArray[Any]:
+        measured = self._measured("range", true, random.standard_normal(len(true)))
+        return np.where(np.isfinite(true), measured.clip(*self._limits), true)
+
+    def _depths(self, true: NDArray[Any], random: np.random.Generator) -> NDArray[Any]:
+        measured = self._measured("depth", true, random.standard_normal(len(true), np.float32))
+        near, far = self._limits
+        return np.where(measured < near, -np.inf, np.where(measured > far, np.inf, measured))
+
+    def _measured(self, channel: str, true: Any, normal: Any) -> Any:
+        noise = self._channels[channel]
+        value = true + (self._biases[channel] + noise.mean) + noise.stddev * normal
+        if noise.precision > _FINEST_PRECISION:
+            return np.round(value / noise.precision) * noise.precision
+        return value
+
+    def _drift(self, channel: str, time_ns: int) -> float:
+        """Return how far the bias has moved. In Gazebo only an IMU's does."""
+        noise = self._channels[channel]
+        density, seconds = noise.dynamic_bias_stddev, noise.dynamic_bias_correlation_time
+        if density <= 0 or seconds <= 0:
+            return 0.0
+        tick, memory = time_ns // _DRIFT_TICK_NS, seconds * 1e9 / _DRIFT_TICK_NS
+        walk = _gauss_markov(self._seed, list(self._channels).index(channel), memory, tick)
+        faded = self._biases[channel] * math.expm1(-tick / memory)
+        return faded + density * math.sqrt(seconds / 2) * walk
+
+
+def _random(*key: int) -> np.random.Generator:
+    return np.random.default_rng(key)
+
+
+@lru_cache(maxsize=4096)
+def _gauss_markov(seed: int, index: int, memory: float, tick: int) -> float:
+    """Return a process that starts at 0, tends to variance 1, and forgets in `memory` ticks.
+
+    A tick is drawn given the two rounder ones on either side of it, and a power of two given the
+    one before. So any tick is a few dozen draws away, and all of them make one path.
+    """
+    if tick == 0:
+        return 0.0
+    normal = float(_random(seed, _DRIFT, index, tick).standard_normal())
+    is_power_of_two = (gap := tick & -tick) == tick
+    if is_power_of_two:
+        gap = tick - tick // 2
+    kept, new = math.exp(-gap / memory), -math.expm1(-2 * gap / memory)
+    before = _gauss_markov(seed, index, memory, tick - gap)
+    if is_power_of_two:
+        return kept * before + math.sqrt(new) * normal
+    after, weight = _gauss_markov(seed, index, memory, tick + gap), 1 + kept**2
+    return kept * (before + after) / weight + math.sqrt(new / weight) * normal
