@@ -92,8 +92,9 @@ def _xyz(vector: Any) -> tuple[float, float, float]:
     return vector.x, vector.y, vector.z
 
 
-def _record(fields: Sequence[Any], *values: Any) -> Any:
-    return np.rec.array([values], list(fields))[0]
+def _record(fields: Sequence[Any], *values: Any) -> NDArray[Any]:
+    record: NDArray[Any] = np.rec.array([values], list(fields))[0]
+    return record
 
 
 def _shape_of(scan: Any) -> tuple[int, ...]:

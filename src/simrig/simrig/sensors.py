@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from numpy.typing import NDArray
+
+from simrig.link import Link
 from simrig_core.errors import SimrigError
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from simrig.decoding import Decoder
-    from simrig.link import Link
 
 
 class Sample(NamedTuple):
@@ -19,25 +19,25 @@ class Sample(NamedTuple):
 
     stamp: float
     """That moment, in simulated seconds."""
-    data: "NDArray[Any]"
+    data: NDArray[Any]
     """The caller's own copy. Its shape and fields depend on the kind of sensor."""
 
 
 class Calibration(NamedTuple):
     """A camera's matrices, as `sensor_msgs/CameraInfo` and OpenCV have them."""
 
-    k: "NDArray[Any]"
+    k: NDArray[Any]
     """The intrinsics, 3 x 3."""
-    d: "NDArray[Any]"
+    d: NDArray[Any]
     """The distortion: k1, k2, p1, p2, k3."""
-    p: "NDArray[Any]"
+    p: NDArray[Any]
     """The projection, 3 x 4."""
 
 
 class Sensor:
     """A camera, lidar, IMU or GPS. `robot.sensor(name)` gives it."""
 
-    def __init__(self, spec: Mapping[str, Any], link: "Link") -> None:
+    def __init__(self, spec: Mapping[str, Any], link: Link) -> None:
         self._spec, self._link = spec, link
         self.name: str = spec["name"]
         self.kind: str = spec["kind"]
@@ -63,7 +63,7 @@ class Sensor:
             raise SimrigError(f"Gazebo gives no calibration for {self!r}")
         return Calibration(*matrices)
 
-    def directions(self) -> "NDArray[Any]":
+    def directions(self) -> NDArray[Any]:
         """Return the unit vector of each of a lidar's rays, in its frame. It needs a sample."""
         if self.kind != "lidar":
             raise SimrigError(f"{self!r} has no rays; only a lidar has")
@@ -71,7 +71,7 @@ class Sensor:
 
     @cached_property
     def _decoder(self) -> "Decoder":
-        from simrig.decoding import Decoder  # numpy and protobuf are slow to load.
+        from simrig.decoding import Decoder  # Gazebo's messages are slow to load.
 
         return Decoder(self._spec, lambda topic: self._link.sample(topic).data)
 

@@ -49,7 +49,7 @@ def assemble(setup: Setup, parts: Sequence[Part]) -> Assembly:
     mask_static_models(world.element)
     set_stock_buoyancy(world.element, parts)
     _survey(setup, parts)
-    sensors = tuple(prepare_sensors(world.element, parts, options))
+    sensors = tuple(prepare_sensors(world, parts, options))
     remarks = _overlaps(parts) + unseeded_noise(world.element, options)
     parts = (*connect_cameras(parts, sensors), Part(remarks=remarks))
     if (model := shutter(world.element)) is not None:

@@ -13,6 +13,7 @@ from simrig_bringup.phases.noise import seed_of, take_image_noise, take_noise
 from simrig_core.xml_reader import Element
 from simrig_description.classic.cameras import CAMERA_TYPES
 from simrig_description.elements import number_in, select, set_text, switch_in, text_in
+from simrig_description.world_draft import World
 
 _KINDS = {
     **dict.fromkeys(CAMERA_TYPES, "camera"),
@@ -50,13 +51,12 @@ def sensors_by_model(sensors: Sequence[Sensor]) -> dict[str, list[dict[str, Any]
     return {model: [asdict(each) for each in sensors if each.model == model] for model in models}
 
 
-def prepare_sensors(world: Element, parts: Sequence[Part], options: Options) -> Iterator[Sensor]:
+def prepare_sensors(world: World, parts: Sequence[Part], options: Options) -> Iterator[Sensor]:
     """Yield the sensors. Each gets an exact period, and loses the noise that simrig is to add."""
     cameras = {_full(each.gz_image_topic): each for part in parts for each in part.cameras}
     bridged = {_full(each.gz_topic) for part in parts for each in part.bridge if each.to_ros}
     run_seed = secrets.randbits(64) if options.seed is None else options.seed
-    step = min((number_in(e, "max_step_size", 0.001) for e in world.iter("physics")), default=0.001)
-    for model in world.iterfind("model"):
+    for model in world.element.iterfind("model"):
         sensors = select(model, ".//sensor[not(ancestor::plugin)]")
         counts = Counter(sensor.get("name") for sensor in sensors)
         for sensor in sensors:
@@ -76,7 +76,7 @@ def prepare_sensors(world: Element, parts: Sequence[Part], options: Options) -> 
             if counts[name] > 1:
                 name = f"{next(sensor.iterancestors()).get('name')}/{name}"
             topics += [_full(camera.gz_info_topic)] if camera else []
-            period = _set_period(sensor, is_rendered, step)
+            period = _set_period(sensor, is_rendered, world.step_ns)
             yield Sensor(
                 model.get("name", ""), name, kind, (*topics,), period, is_rendered, noise, optics
             )
@@ -96,7 +96,7 @@ def _full(topic: str) -> str:
     return f"/{topic.strip('/')}"
 
 
-def _set_period(sensor: Element, is_rendered: bool, step: float) -> int | None:
+def _set_period(sensor: Element, is_rendered: bool, step_ns: int) -> int | None:
     """Return a sensor's period in nanoseconds, and write its rate so that Gazebo keeps to that.
 
     A sensor cuts its period down to whole milliseconds, and hangs if none is left. But the renderer
@@ -106,7 +106,7 @@ def _set_period(sensor: Element, is_rendered: bool, step: float) -> int | None:
         return None
     rate = number_in(sensor, "update_rate", 0.0)
     # With no rate, a paused world would be rendered over and over, under one stamp.
-    if rate <= 0 and not (is_rendered and step >= 0.001):
+    if rate <= 0 and not (is_rendered and step_ns >= _MILLISECOND):
         return 0
     milliseconds = max(1, math.floor(1000 / rate + 1e-6)) if rate > 0 else 1
     period = milliseconds * _MILLISECOND
