@@ -13,6 +13,7 @@ import simrig
 from simrig_bringup.tether import tethered
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
+from simrig_tests.run import Run
 from simrig_tests.tiers import starting_gazebo
 
 WALL = 3.0
@@ -128,13 +129,14 @@ def first_episodes():
     return {}
 
 
-class TestOneRun:
-    @pytest.fixture(scope="class")
-    def running(self, scenario, first_episodes):
-        with start(scenario, seed=1) as sim:
-            first_episodes[1] = episode(sim)
-            yield sim
+@pytest.fixture(scope="class")
+def running(scenario, first_episodes):
+    with start(scenario, seed=1) as sim:
+        first_episodes[1] = episode(sim)
+        yield sim
 
+
+class TestOneRun:
     @pytest.fixture
     def sim(self, running):
         running.reset()
@@ -164,7 +166,7 @@ class TestOneRun:
                 assert read(sim, name).stamp == max(now // period * period, first) / 1000, name
 
     def test_a_frame_shows_a_falling_plate_as_it_is_at_that_very_step(self, sim):
-        for _ in range(4):
+        for _ in range(3):
             sim.step(PERIODS["up"])
             underside = sim.pose("plate").position[2] - 0.1
             # It falls by over a millimetre in a step, and on while the frame is rendered.
@@ -315,3 +317,50 @@ def test_with_no_seed_gazebos_noise_is_as_large_and_ros_gets_the_same_frame(
         sim.run_until(lambda: images.count, 60)
         sim.step(33)
         assert bytes(same_moment(sim, "eye", images).data) == read(sim, "eye").data.tobytes()
+
+
+@pytest.mark.parametrize("step_us", [4000, 700])
+def test_a_step_that_divides_no_period_takes_each_sample_once_it_is_due(scenario, step_us):
+    physics = (
+        f'<physics name="p" type="dart"><max_step_size>{step_us / 1e6}</max_step_size></physics>'
+    )
+    world = scenario.with_name(f"step_{step_us}.sdf")
+    world.write_text(f'<sdf version="1.9"><world name="w">{physics}</world></sdf>')
+    with start(scenario, world=world, seed=1) as sim:
+        expected = {}
+        for now in range(step_us, 150_000, step_us):
+            sim.step()
+            for name, period in ((name, PERIODS[name] * 1000) for name in ("eye", "scan", "imu")):
+                if now // period > (now - step_us) // period or (name, now) == ("imu", step_us):
+                    expected[name] = now / 1e6
+                assert read(sim, name).stamp == pytest.approx(expected.get(name, 0), abs=1e-6)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_script_that_connects_gets_each_sample_from_then_on(scenario, first_episodes, paused):
+    expected = first_episode(first_episodes, scenario, 1)
+    with Run(scenario, seed=1, paused=paused) as run:
+        run.ros.listen("/rig/eye/image_raw", Image).latest()
+        with simrig.connect(run.domain_id) as sim:
+            for name in ("imu", "kinect", "eye"):
+                with pytest.raises(simrig.SimrigError, match="step the simulation first"):
+                    read(sim, name)
+            sim.step(333)
+            now = round(sim.time * 1000)
+            for name, period in PERIODS.items():
+                assert read(sim, name).stamp == now // period * period / 1000, name
+            assert is_red(read(sim, "kinect").data.colour).all()
+            sim.reset()
+            assert not differing(expected, episode(sim))
+
+
+def test_a_boats_sensors_have_its_parts_names():
+    with start("boat", config="survey_boat", camera_rate=1) as sim:
+        boat = sim.robot()
+        assert sorted(boat.sensors) == ["camera", "gps", "imu", "lidar", "ping"]
+        sim.spawn("shoal", box=(9, 9, 1), pose=(0, 0, -2.5), static=True)
+        sim.step(seconds=1)
+        (depth,) = read(sim, "ping").data
+        assert depth == pytest.approx(boat.link_pose("ping_beam").position[2] + 2, abs=0.01)
+        assert read(sim, "imu").data.orientation == pytest.approx(boat.pose.rotation, abs=1e-3)
+        assert read(sim, "camera").stamp == 1

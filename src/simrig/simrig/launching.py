@@ -49,6 +49,9 @@ def start(
         simulation = Simulation(
             Link(folder, manifest, lambda: child.failure(name)), manifest, child
         )
+        sensors = (each for robot in manifest["robots"].values() for each in robot["sensors"])
+        if any(sensor["kind"] == "rgbd" for sensor in sensors):
+            simulation.reset()  # Gazebo leaves the colours out of such a camera's very first frame.
         if not is_paused:
             simulation.run()
     except BaseException:

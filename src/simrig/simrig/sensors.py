@@ -99,7 +99,12 @@ class Sensor:
             if held.data is not None:
                 stamp_ns, message = self._decoder.parse(held.data)
                 # One from the future was still being rendered when the world was reset.
-                if max(due_ns or 0, earliest_ns) <= stamp_ns <= held.now_ns + self._link.step_ns:
+                is_due = (
+                    max(due_ns or 0, earliest_ns) <= stamp_ns <= held.now_ns + self._link.step_ns
+                )
+                # Gazebo leaves the colours out of the first frame that anybody listens to.
+                is_black = self.kind == "rgbd" and held.since_ns and stamp_ns <= held.since_ns
+                if is_due and not is_black:
                     return stamp_ns, message
             if due_ns is None and not earliest_ns:
                 first = "trigger it" if self._spec["period_ns"] is None else "step the simulation"
@@ -107,7 +112,7 @@ class Sensor:
             if (seconds := deadline - time.monotonic()) <= 0:
                 raise SimrigError(
                     f"{self!r} did not give its sample of {(due_ns or earliest_ns) / 1e9:g} s "
-                    f"within {self._link.patience:g} s; is its model still in the world?"
+                    f"within {self._link.patience:g} s"
                 )
             held = self._link.sample(topic, held.serial, seconds)
 

@@ -269,7 +269,7 @@ class Gate:
     def _on_attach(self, asker: _Asker, topics: list[str]) -> None:
         """Make the asker a script, which may read these topics."""
         self._scripts.add(asker.peer)
-        self._taps.open(topics, self._now_ns)
+        self._taps.open(topics, max(1, self._now_ns))  # Even at time 0, samples may be gone.
 
     def _on_time(self, _asker: _Asker) -> int:
         return self._now_ns
