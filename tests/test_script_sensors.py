@@ -342,7 +342,7 @@ def test_a_script_that_connects_gets_each_sample_from_then_on(scenario, first_ep
     with Run(scenario, seed=1, paused=paused) as run:
         run.ros.listen("/rig/eye/image_raw", Image).latest()
         with simrig.connect(run.domain_id) as sim:
-            for name in ("imu", "kinect", "eye"):
+            for name in ("imu", "kinect", "eye") if paused else ():
                 with pytest.raises(simrig.SimrigError, match="step the simulation first"):
                     read(sim, name)
             sim.step(333)

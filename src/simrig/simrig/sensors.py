@@ -99,13 +99,11 @@ class Sensor:
             if held.data is not None:
                 stamp_ns, message = self._decoder.parse(held.data)
                 # One from the future was still being rendered when the world was reset.
-                is_due = (
-                    max(due_ns or 0, earliest_ns) <= stamp_ns <= held.now_ns + self._link.step_ns
-                )
-                # Gazebo leaves the colours out of the first frame that anybody listens to.
-                is_black = self.kind == "rgbd" and held.since_ns and stamp_ns <= held.since_ns
-                if is_due and not is_black:
-                    return stamp_ns, message
+                if max(due_ns or 0, earliest_ns) <= stamp_ns <= held.now_ns + self._link.step_ns:
+                    # Gazebo leaves the colours out of the first frame that anybody listens to.
+                    if not (self.kind == "rgbd" and held.serial == 1 and not any(message.data)):
+                        return stamp_ns, message
+                    due_ns = None
             if due_ns is None and not earliest_ns:
                 first = "trigger it" if self._spec["period_ns"] is None else "step the simulation"
                 raise SimrigError(f"{self!r} has no sample by {asked_ns / 1e9:g} s; {first} first")

@@ -96,3 +96,9 @@ def test_a_bad_seed_is_refused(plan, seed, message):
 def test_a_cameras_noise_beyond_white_is_refused_before_anything_starts(plan):
     with pytest.raises(InputError, match="the noise of camera 'eye' must be within 1"):
         plan(EYE.format("eye", 5, 3))
+
+
+def test_ready_waits_for_no_frame_of_a_triggered_camera(plan):
+    snap = '<sensor name="snap" type="camera"><camera><triggered>1</triggered></camera></sensor>'
+    waits = [wait.name for wait in plan(snap + EYE.format("eye", 5, 0)).waits]
+    assert [name for name in waits if "image" in name] == ["/eye/image_raw"]

@@ -49,6 +49,7 @@ def connect_cameras(parts: Sequence[Part], sensors: Sequence[Sensor]) -> Iterato
     """Yield the parts, with a relay for each camera that is on, and without those that are off."""
     topics: set[str] = set()
     own = {each.topics[0].strip("/"): _relay_parameters(each) for each in sensors}
+    triggered = {each.topics[0].strip("/") for each in sensors if each.period_ns is None}
     for part in parts:
         options = part.camera_options
         if not (options and options.camera):
@@ -71,7 +72,8 @@ def connect_cameras(parts: Sequence[Part], sensors: Sequence[Sensor]) -> Iterato
             }
             name = ros_name(f"relay{topic}") if topics else "camera_relay"
             nodes.append(Node("simrig_camera", "relay", parameters, name))
-            waits.append(Wait("message", topic, needs_steps=True))
+            if camera.gz_image_topic.strip("/") not in triggered:
+                waits.append(Wait("message", topic, needs_steps=True))
             topics.add(topic)
         yield replace(part, nodes=tuple(nodes), waits=tuple(waits))
 
