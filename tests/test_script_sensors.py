@@ -364,3 +364,23 @@ def test_a_boats_sensors_have_its_parts_names():
         assert depth == pytest.approx(boat.link_pose("ping_beam").position[2] + 2, abs=0.01)
         assert read(sim, "imu").data.orientation == pytest.approx(boat.pose.rotation, abs=1e-3)
         assert read(sim, "camera").stamp == 1
+
+
+def test_roboys_frames_follow_its_head_and_repeat_with_their_shadows():
+    def frames(sim):
+        yield read(sim, "camera").data
+        for yaw in (-0.3, 0.0, 0.3):
+            sim.step(99)
+            sim.robot().command({"neck_3": yaw})
+            sim.step()
+            yield read(sim, "camera").data
+
+    with start("roboy", camera_rate=10, seed=1) as sim:
+        first = list(frames(sim))
+        sim.reset()
+        assert np.array_equal(first, list(frames(sim)))
+    # The red ball on the table goes right as the head turns left, in the step of the command.
+    reds = (is_red(frame) & (frame[..., 0] > 100) for frame in first)
+    at_start, right, ahead, left = (np.nonzero(red)[1].mean() for red in reds)
+    assert right + 50 < ahead < left - 50
+    assert ahead == pytest.approx(at_start, abs=1)

@@ -50,8 +50,9 @@ def start(
             Link(folder, manifest, lambda: child.failure(name)), manifest, child
         )
         sensors = (each for robot in manifest["robots"].values() for each in robot["sensors"])
-        if any(sensor["kind"] == "rgbd" for sensor in sensors):
-            simulation.reset()  # Gazebo leaves the colours out of such a camera's very first frame.
+        if any(sensor["kind"] in ("camera", "rgbd") for sensor in sensors):
+            # Gazebo's very first frame has other shadows, and an RGBD camera's has no colours.
+            simulation.reset()
         if not is_paused:
             simulation.run()
     except BaseException:
