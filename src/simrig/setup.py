@@ -14,5 +14,8 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"pytest11": ["simrig = simrig.pytest_plugin"]},
+    entry_points={
+        "pytest11": ["simrig = simrig.pytest_plugin"],
+        "simrig.commands": ["sweep = simrig.sweep.command"],
+    },
 )
