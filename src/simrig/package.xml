@@ -13,9 +13,11 @@
   <exec_depend>python3-pytest</exec_depend>
   <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>simrig_bringup</exec_depend>
+  <exec_depend>simrig_camera</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_dance</exec_depend>
   <exec_depend>simrig_description</exec_depend>
+  <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_marine</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
   <exec_depend>simrig_systems</exec_depend>

@@ -2,6 +2,7 @@
 
 from simrig.launching import connect, start
 from simrig.robot import Robot
+from simrig.sensors import Sample, Sensor
 from simrig.simulation import Simulation
 from simrig.values import Joint, Pose, Velocity
 from simrig_core.errors import InputError, SimrigError
@@ -11,6 +12,8 @@ __all__ = [
     "Joint",
     "Pose",
     "Robot",
+    "Sample",
+    "Sensor",
     "SimrigError",
     "Simulation",
     "Velocity",

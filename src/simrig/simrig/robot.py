@@ -10,6 +10,7 @@ import numpy as np
 
 from simrig.drives import Drive, Propellers, drive_of
 from simrig.link import Link
+from simrig.sensors import Sensor
 from simrig.values import Joint, Numbers, Pose, Velocity, number, vector
 from simrig_core.errors import InputError, unknown_choice
 from simrig_core.transforms import Transform
@@ -28,6 +29,7 @@ class Robot:
 
     def __init__(self, name: str, controls: Mapping[str, Any], link: Link) -> None:
         self.name, self._controls, self._link = name, controls, link
+        self._sensors = {spec["name"]: Sensor(spec, link) for spec in controls["sensors"]}
 
     def __repr__(self) -> str:
         return f"<simrig.Robot {self.name!r}>"
@@ -57,11 +59,13 @@ class Robot:
     @property
     def sensors(self) -> list[str]:
         """The names of its sensors."""
-        return [spec["name"] for spec in self._controls["sensors"]]
+        return list(self._sensors)
 
-    def sensor(self, name: str) -> Any:
+    def sensor(self, name: str) -> Sensor:
         """Return one of its sensors."""
-        raise unknown_choice("sensor", name, self.sensors)
+        if name not in self._sensors:
+            raise unknown_choice("sensor", name, self._sensors)
+        return self._sensors[name]
 
     def command(self, targets: Mapping[str, float]) -> None:
         """Put joints at positions. For a boat: give propellers commands from -1 to 1."""

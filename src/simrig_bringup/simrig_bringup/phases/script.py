@@ -8,6 +8,7 @@ from typing import Any
 
 from simrig_bringup.parts import Part
 from simrig_bringup.phases.assemble import Assembly
+from simrig_bringup.phases.sensors import sensors_by_model
 from simrig_core.files import write_file
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.systems import python_system, set_priority
@@ -18,7 +19,7 @@ def write_manifest(
     name: str, assembly: Assembly, parts: Sequence[Part], run_dir: Path
 ) -> dict[str, Any]:
     """Write what `simrig.Simulation` reads, and return it."""
-    sensors: dict[str, list[dict[str, Any]]] = {}
+    sensors = sensors_by_model(assembly.sensors)
     robots = {
         part.name: {"urdf": part.body.urdf, "sensors": sensors.get(part.name, []), **part.controls}
         for part in parts
