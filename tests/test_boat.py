@@ -81,7 +81,8 @@ def test_it_floats_level_at_archimedes_draft_after_a_reset(sim, boat):
 
 
 def test_full_ahead_is_three_metres_a_second_and_straight(sim, boat):
-    boat.command({"motor_port": 1, "motor_stbd": 1.7})
+    with pytest.warns(UserWarning, match="motor_stbd takes -1 to 1"):
+        boat.command({"motor_port": 1, "motor_stbd": 1.7})
     sim.step(seconds=6)
     assert np.linalg.norm(boat.velocity.linear) == pytest.approx(3.0, rel=0.05)
     ahead, aside, _ = boat.pose.position

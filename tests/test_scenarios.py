@@ -87,7 +87,7 @@ def assert_at(sim, tf, frame, place, within):
 
 @contextlib.contextmanager
 def viewer_of(sim):
-    sim.run()
+    sim.step()
     with chromium() as start, Viewer(start(), urlsplit(sim.viewer_url).port) as viewer:
         yield viewer
 

@@ -81,6 +81,25 @@ def test_a_command_acts_in_the_first_step_and_not_before(sim, arm):
         assert tip.rpy == pytest.approx((0, 0, angle), abs=1e-9)
 
 
+@pytest.mark.parametrize("passive", [None, "spare"], ids=["held", "welded"])
+def test_a_link_moves_to_where_the_last_episode_left_it(start_sim, tmp_path, passive):
+    joints = "".join(
+        f'<link name="{name}_link"/><joint name="{name}" type="continuous"><parent link="base"/>'
+        f'<child link="{name}_link"/><axis xyz="0 0 1"/></joint>'
+        for name in ("turn", "spare")
+    )
+    (file := tmp_path / "post.urdf").write_text(
+        '<robot name="post"><link name="world"/><link name="base"/><joint name="weld" type="fixed">'
+        f'<parent link="world"/><child link="base"/></joint>{joints}</robot>'
+    )
+    sim = start_sim(file, passive_joints=passive, rosbridge=False)
+    for _ in range(3):
+        sim.robot().command({"turn": 1.5})
+        sim.step(10)
+        assert sim.robot().link_pose("turn_link").rpy == pytest.approx((0, 0, 1.5), abs=1e-9)
+        sim.reset()
+
+
 def test_a_dance_is_at_the_pose_of_each_step(sim):
     arm = sim.robot("arm")
     for steps in (10, 9, 1, 430, 800):

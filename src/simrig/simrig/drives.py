@@ -1,5 +1,6 @@
 """The ways in which a robot is driven. Its kind names one, under `drive` in its controls."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -65,6 +66,8 @@ class Propellers(Drive):
         for name in commands.keys() - self._thrusters.keys():
             raise unknown_choice("propeller", name, self._thrusters)
         for name, command in commands.items():
+            if abs(command) > 1:
+                warnings.warn(f"{name} takes -1 to 1, so {command:g} is clamped", stacklevel=3)
             self._thrust(name, self._thrusters[name].scale(command))
 
     def _thrust(self, name: str, newtons: float) -> None:

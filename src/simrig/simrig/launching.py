@@ -49,10 +49,6 @@ def start(
         simulation = Simulation(
             Link(folder, manifest, lambda: child.failure(name)), manifest, child
         )
-        sensors = (each for robot in manifest["robots"].values() for each in robot["sensors"])
-        if any(sensor["kind"] in ("camera", "rgbd") for sensor in sensors):
-            # Gazebo's very first frame has other shadows, and an RGBD camera's has no colours.
-            simulation.reset()
         if not is_paused:
             simulation.run()
     except BaseException:

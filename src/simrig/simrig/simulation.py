@@ -37,6 +37,10 @@ class Simulation:
         self.viewer_url: str | None = manifest["viewer_url"] or None
         self.step_size = link.step_ns / 1e9
         self._robots = {name: Robot(name, each, link) for name, each in manifest["robots"].items()}
+        sensors = (each for robot in manifest["robots"].values() for each in robot["sensors"])
+        self._has_cameras = any(sensor["kind"] in ("camera", "rgbd") for sensor in sensors)
+        if child:
+            self._renew_first_frames()
 
     def __enter__(self) -> Self:
         return self
@@ -129,6 +133,7 @@ class Simulation:
     def reset(self) -> None:
         """Go back to the start, and stand still there."""
         self._link.order("reset")
+        self._renew_first_frames()
 
     def pose(self, model: str) -> Pose:
         """Return where any model is."""
@@ -169,6 +174,11 @@ class Simulation:
     def delete(self, model: str) -> None:
         """Remove a model that is not a robot. A reset brings the world's own back."""
         self._link.order("delete", str(model))
+
+    def _renew_first_frames(self) -> None:
+        """Render time 0 once more. A frame's shadows, and RGBD colours, need the one before it."""
+        if self._has_cameras:
+            self._link.order("reset")
 
     def _steps_in(self, seconds: float, what: str) -> int:
         steps = round(number(seconds, what) / self.step_size)

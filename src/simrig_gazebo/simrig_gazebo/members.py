@@ -65,16 +65,14 @@ class Members:
             self.poses.listen(False)  # Gazebo gathers them on every step while anybody listens.
         return self._are_known
 
-    def prepare_reset(self) -> dict[Member, str]:
-        """Delete the members that the file lacks. Return the SDF of its own that are missing."""
+    def prepare_reset(self, turn: Callable[[], object] | None) -> dict[Member, str]:
+        """Delete the members that the file lacks. Return the SDF of its own that are missing.
+
+        `turn` is a quicker way to wait for two iterations, if there is one.
+        """
         wait_until(self.are_known, "Gazebo", self._patience)
         # Gazebo confirms a spawn before it is done. After two ends of a step, it is.
-        goal = self._steps_seen + 2
-        self.poses.listen()
-        try:
-            wait_until(lambda: self._steps_seen >= goal, "Gazebo", self._patience)
-        finally:
-            self.poses.listen(False)
+        (turn or self._await_poses)()
         present = self._present()
         spawned = {m: number for m, number in present.items() if number > (self._last_own_id or 0)}
         self._remove(spawned)
@@ -88,6 +86,14 @@ class Members:
         for sdf in members.values():
             self._order("create", message_type("EntityFactory")(sdf=sdf))
         self._wait(lambda present: present.keys() >= members.keys())
+
+    def _await_poses(self) -> None:
+        goal = self._steps_seen + 2
+        self.poses.listen()
+        try:
+            wait_until(lambda: self._steps_seen >= goal, "Gazebo", self._patience)
+        finally:
+            self.poses.listen(False)
 
     @cached_property
     def _own(self) -> set[Member]:

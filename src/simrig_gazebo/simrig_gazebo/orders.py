@@ -47,7 +47,7 @@ class Orders:
     def reset(self) -> Any:
         """Restore the start."""
         self._interrupt("a reset")
-        return self.add(self._control.reset)
+        return self.add(lambda: self._control.reset(is_for_script=self.scripts > 0))
 
     def step(self, steps: int) -> Any:
         """Pause, and take this many physics steps."""

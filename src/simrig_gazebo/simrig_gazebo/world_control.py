@@ -4,6 +4,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -188,12 +189,15 @@ class WorldControl:
         self.gate().ask("turn", _SETTLING_TURNS)
         self._render()
 
-    def reset(self) -> None:
+    def reset(self, *, is_for_script: bool) -> None:
         """Put the world back to its start, and leave it paused or running as it was."""
         was_paused = self._is_paused()
+        if is_for_script and self.statistics and self.statistics.iterations:
+            self.hold().ask("stir")
         self.release()
         with self._on_failure(paused=was_paused):
-            missing = self._members.prepare_reset() if self._members else {}
+            turn = partial(self._gate.ask, "turn", _SETTLING_TURNS) if self._gate else None
+            missing = self._members.prepare_reset(turn) if self._members else {}
             before = self._wait(lambda _: True)
             self._order(pause=was_paused or bool(missing), reset={"all": True})
             if self._gate:

@@ -36,7 +36,8 @@ class _Object(ctypes.Structure):
     _fields_ = (("words", _POINTER * 16),)
 
 
-def _string(data: bytes) -> Any:
+def cpp_string(data: bytes) -> Any:
+    """Return an argument for a `const std::string &`."""
     return ctypes.byref(_String(data, len(data)))
 
 
@@ -55,7 +56,7 @@ def _publisher(topic: str, kind: str) -> _Object:
     """Return a publisher, which lasts as long as the process."""
     _function(_MAKE_OPTIONS, None, 1)(options := ctypes.byref(_Object()))
     node = _POINTER.from_address(_new_node().value)  # The C handle begins with the C++ node.
-    names = _string(topic.encode()), _string(kind.encode())
+    names = cpp_string(topic.encode()), cpp_string(kind.encode())
     publisher: _Object = _function(_ADVERTISE, _Object, 4)(node, *names, options)
     return publisher
 
@@ -64,7 +65,7 @@ def publish(topic: str, kind: str, data: bytes) -> None:
     """Send a serialized message of a type such as `gz.msgs.Twist`."""
     publisher = ctypes.byref(_publisher(topic, kind))
     if not _function(_PUBLISH_RAW, ctypes.c_bool, 3)(
-        publisher, _string(data), _string(kind.encode())
+        publisher, cpp_string(data), cpp_string(kind.encode())
     ):
         raise SimrigError(f"Gazebo refuses a {kind} on {topic!r}")
 

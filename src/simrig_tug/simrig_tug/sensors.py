@@ -18,6 +18,7 @@ from typing import Any
 from simrig_core.errors import SimrigError
 from simrig_gazebo.components import component_type
 from simrig_systems.gazebo import sim
+from simrig_systems.transport import cpp_string
 
 _LIBRARY, _PREFIX = "libgz-sim8.so.8", "_ZN2gz3sim2v822EntityComponentManager"
 _ID, _POINTER, _BOOL = ctypes.c_uint64, ctypes.c_void_p, ctypes.c_bool
@@ -33,12 +34,6 @@ _CREATE = (
 )
 
 _RECORD, _SENSOR_MARK = (_ID(component_type(name)) for name in ("ContactSensorData", "Sensor"))
-
-
-class _String(ctypes.Structure):
-    """A `const std::string`."""
-
-    _fields_ = (("data", ctypes.c_char_p), ("size", ctypes.c_size_t), ("room", ctypes.c_char * 16))
 
 
 class ContactSensors:
@@ -74,7 +69,7 @@ class ContactSensors:
         if self._are_dead:
             self._are_dead = False
             for sensor, link in self._links_of.items():
-                copy = _call(_CLONE, ecm, sensor, link, ctypes.byref(_String(b"", 0)), True)
+                copy = _call(_CLONE, ecm, sensor, link, cpp_string(b""), True)
                 # Unmarked, it stays out of Gazebo's scene. That never forgets a sensor, and would
                 # miss a model that gets the same number after a reset.
                 if not _call(_REMOVE, ecm, copy, ctypes.byref(_SENSOR_MARK)):

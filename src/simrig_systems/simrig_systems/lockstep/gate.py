@@ -96,6 +96,7 @@ class Gate:
         self._readings = Readings(self._world, self._ecm)
         self._commands = Commands(self._readings, lambda: self._now_ns)
         self._now_ns = self._iterations = 0
+        self._stirs = False
 
     def pre_update(self, info: Any, ecm: Any) -> None:
         """Carry out the scripts' commands."""
@@ -107,6 +108,12 @@ class Gate:
         except Exception:
             self._fail()
             raise
+
+    def update(self, _info: Any, _ecm: Any) -> None:
+        """Have the last word before the physics."""
+        if self._stirs:
+            self._stirs = False
+            self._readings.stir()
 
     def post_update(self, info: Any, _ecm: Any) -> None:
         """Count the step, answer requests, and wait for as long as the world is to stand still."""
@@ -264,6 +271,11 @@ class Gate:
             return 0, ""
         self._steps = _Steps(asker, count, time.monotonic())
         return _LATER
+
+    def _on_stir(self, asker: _Asker) -> Any:
+        """Take the step of `Readings.stir`."""
+        self._stirs = True
+        return self._on_step(asker, 1)
 
     def _waits_to_change(self) -> bool:
         return any(asker.peer is self._keeper for asker, _ in self._waits)

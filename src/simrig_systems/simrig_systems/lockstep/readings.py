@@ -6,10 +6,13 @@ from simrig_core.errors import unknown_choice
 from simrig_core.transforms import Transform
 from simrig_systems.entities import OWN_PREFIX
 from simrig_systems.entities.skeleton import Skeleton, world_pose
-from simrig_systems.gazebo import sim
+from simrig_systems.gazebo import sim, to_gz_pose
 from simrig_systems.motion import Motion
 
 _ONE_AXIS = ("REVOLUTE", "CONTINUOUS", "PRISMATIC")
+
+_STIR = 1.37e-4
+"""Metres or radians: far more than the physics overlooks, and no round number."""
 
 
 class _Model:
@@ -18,7 +21,7 @@ class _Model:
     def __init__(self, entity: int, ecm: Any) -> None:
         self.entity, handle = entity, sim.Model(entity)
         skeleton = Skeleton(handle, ecm)
-        self.links = skeleton.links
+        self.links, self.is_fixed = skeleton.links, skeleton.is_fixed_to_world
         joints = map(sim.Joint, handle.joints(ecm))
         self.joints = {j.name(ecm): j for j in joints if j.type(ecm).name in _ONE_AXIS}
         for joint in self.joints.values():
@@ -106,6 +109,21 @@ class Readings:
             if each.gauge:
                 add(each.entity, Transform())
         return poses
+
+    def stir(self) -> None:
+        """Move every link that can move a little, in the step before a reset. It changes `ecm`.
+
+        The physics reports a link only if it is not where the last step left it, and a reset does
+        not make it forget. A link that was posed as in the last episode would seem not to move.
+        """
+        ecm = self._ecm
+        for model in self._models.values():
+            if model.is_fixed:
+                for joint in model.joints.values():
+                    joint.reset_position(ecm, [(joint.position(ecm) or [0.0])[0] + _STIR])
+            elif model.gauge:
+                lifted = Transform((0.0, 0.0, _STIR)) @ world_pose(model.entity, ecm)
+                sim.Model(model.entity).set_world_pose_cmd(ecm, to_gz_pose(lifted))
 
     def _model(self, name: str) -> _Model:
         if name not in self._models:
