@@ -125,8 +125,9 @@ class Run:
     unless `rosbridge="simrig"` is given; then `run.port` is its port.
     """
 
-    def __init__(self, target, *, ready=True, env=None, command=(*SIMRIG, "up"), **arguments):
+    def __init__(self, target, *, ready=True, client=True, env=None, command=(*SIMRIG, "up"), **arguments):
         self._command, self._wants_ready, self._extra_env = (*command, target), ready, env or {}
+        self._wants_client = client
         self.port = arguments.get("port") or free_port()
         self._arguments = {"gui": False, "headless": True, "rosbridge": False, "port": self.port}
         self._arguments |= arguments
@@ -146,7 +147,8 @@ class Run:
                 for name, value in self._arguments.items()
             )
             self.program = stack.enter_context(Program(*self._command, *words, env=self.env))
-            self.ros = stack.enter_context(Client(self.domain_id))
+            if self._wants_client:
+                self.ros = stack.enter_context(Client(self.domain_id))
             if self._wants_ready:
                 self.ready_line = self.program.wait_until_ready()
             self._stack = stack.pop_all()
