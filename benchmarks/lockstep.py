@@ -25,19 +25,26 @@ def rate(sim: simrig.Simulation, stride: int) -> float:
     return STEPS / (time.perf_counter() - began)
 
 
+def begin(sim: simrig.Simulation) -> None:
+    """Take the first step, and read every sensor."""
+    sim.step()
+    for name in sim.robot().sensors:
+        sim.robot().sensor(name).read()
+
+
 def start_and_reset(**arguments: bool) -> tuple[float, float]:
-    """Return the seconds that each takes, up to the end of the first step."""
+    """Return the seconds that each takes, up to the first step and its frame."""
     starts, resets = [], []
     for _ in range(STARTS):
         began = time.perf_counter()
         with simrig.start("roboy", **arguments) as sim:
-            sim.step()
+            begin(sim)
             starts.append(time.perf_counter() - began)
             for _ in range(STARTS):
                 sim.step(100)
                 began = time.perf_counter()
                 sim.reset()
-                sim.step()
+                begin(sim)
                 resets.append(time.perf_counter() - began)
     return statistics.median(resets), statistics.median(starts)
 

@@ -91,7 +91,9 @@ def up(target: str, **arguments: object) -> Iterator[tuple[Run, float]]:
     """Yield `./simrig up` with every default, and the seconds that it took to be ready."""
     command = (checkout() / "simrig", "up")
     # With no client: bare Gazebo has none either, and discovering a fleet takes a node a while.
-    with Run(target, command=command, ready=False, client=False, rosbridge="simrig", **arguments) as run:
+    with Run(
+        target, command=command, ready=False, client=False, rosbridge="simrig", **arguments
+    ) as run:
         run.program.wait_until_ready()
         yield run, time.monotonic() - run.program.started_at
 

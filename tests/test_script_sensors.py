@@ -384,3 +384,12 @@ def test_roboys_frames_follow_its_head_and_repeat_with_their_shadows():
     at_start, right, ahead, left = (np.nonzero(red)[1].mean() for red in reds)
     assert right + 50 < ahead < left - 50
     assert ahead == pytest.approx(at_start, abs=1)
+
+
+def test_a_reset_while_a_frame_is_being_rendered_leaves_the_camera_working():
+    with start("roboy", camera_rate=10) as sim:
+        for _ in range(3):
+            sim.step(seconds=0.5)
+            sim.reset()
+            sim.step(seconds=0.1)
+            assert read(sim, "camera").stamp == pytest.approx(0.1)

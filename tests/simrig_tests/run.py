@@ -125,7 +125,9 @@ class Run:
     unless `rosbridge="simrig"` is given; then `run.port` is its port.
     """
 
-    def __init__(self, target, *, ready=True, client=True, env=None, command=(*SIMRIG, "up"), **arguments):
+    def __init__(
+        self, target, *, ready=True, client=True, env=None, command=(*SIMRIG, "up"), **arguments
+    ):
         self._command, self._wants_ready, self._extra_env = (*command, target), ready, env or {}
         self._wants_client = client
         self.port = arguments.get("port") or free_port()

@@ -46,7 +46,7 @@ class Link:
             self._desk = self._connect(file_in(folder, DESK, ".sock"))
             self.order("open")
             self._gate = self._connect(file_in(folder, GATE, ".sock"))
-            self.ask("attach", manifest["topics"])
+            self.ask("attach", manifest["topics"], manifest["joint_states"])
             self.order("pause")
         except BaseException:
             self.close()

@@ -76,7 +76,8 @@ class Robot:
             self._drive.throttle(values)
             return
         self._require_puppet("takes no joint commands")
-        self._tell(PUPPET, self._commands.joints(list(values), list(values.values())))
+        _, by_index = self._commands.joints(list(values), list(values.values()))
+        self._tell(PUPPET, ("pose", by_index))
 
     def drive(
         self, forward: float = 0.0, turn: float = 0.0, *, sideways: float = 0.0, up: float = 0.0

@@ -97,6 +97,8 @@ class Body(NamedTuple):
     tools: Tools
     joints: tuple[str, ...] = ()
     """Those that `passive_joints` may name."""
+    gz_joint_states: str = ""
+    """Gazebo's topic, if they come from there. It sends them at every step, which is costly."""
 
     @property
     def description_topic(self) -> str:

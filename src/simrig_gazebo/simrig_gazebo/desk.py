@@ -37,11 +37,12 @@ class Desk:
         entities: EntityControl,
         orders: Orders,
         reset: Callable[[], Any],
+        render: Callable[..., None],
         on_placed: Callable[[str, Placing], None],
     ) -> None:
         """`reset` returns an order's future. `on_placed` gets the name of each model that is."""
         self._control, self._entities, self._orders = control, entities, orders
-        self._reset, self._on_placed = reset, on_placed
+        self._reset, self._render, self._on_placed = reset, render, on_placed
         self._resumes = False
         """Whether the world runs on after the last script, as it did before the first."""
         threading.Thread(target=self._accept, args=(listener_at(path),), daemon=True).start()
@@ -103,7 +104,8 @@ class Desk:
     def _on_pause(self, wait: Callable[[Any], None]) -> None:
         wait(self._control.release)
         wait(self._orders.pause(True))
-        wait(self._control.catch_up)
+        wait(self._control.turn)
+        wait(self._render)  # So that each sensor that is due has begun.
 
     def _on_hold(self, wait: Callable[[Any], None]) -> None:
         wait(partial(self._control.hold, is_for_script=True))
@@ -114,7 +116,8 @@ class Desk:
     def _on_reset(self, wait: Callable[[Any], None]) -> None:
         wait(self._orders.pause(True))
         wait(self._reset())
-        wait(self._control.catch_up)
+        wait(partial(self._render, 1))  # Gazebo would leave the samples of time 0 out.
+        wait(self._control.turn)
 
     def _on_spawn(self, wait: Callable[[Any], None], name: str, sdf: str, pose: Any) -> None:
         start = checked_pose(Transform(*pose))
@@ -135,4 +138,4 @@ class Desk:
     def _change(self, change: Callable[[], object]) -> None:
         self._control.wait_until_responsive()
         change()
-        self._control.gate().ask("turn", 2)  # The gate has a model's velocity an iteration later.
+        self._control.turn()  # The gate has a model's velocity an iteration later.

@@ -117,16 +117,20 @@ class Shutter:
             self._due = now + SHUTTER_GAP
             self._trigger.publish(message_type("Boolean")(data=True).SerializeToString())
 
-    def render(self) -> None:
+    def render(self, pictures: int = 2) -> None:
         """Return once the renderer has caught up with the world. Do so round each removal.
 
         The renderer queues what is added and removed, and tells their order by the iteration. That
         stands still in a pause and falls at a reset, so it would keep or miss a model.
+        The first picture may have been under way already, so only two make sure.
         """
-        for _ in range(2):  # The first picture may have been under way already.
+        for _ in range(pictures):
             self._due = 0.0
             wait_until(
-                partial(self._has_more_than, self._taken), "Gazebo to render", self._patience
+                partial(self._has_more_than, self._taken),
+                "Gazebo to render",
+                self._patience,
+                gap=0.001,
             )
 
     def close(self) -> None:

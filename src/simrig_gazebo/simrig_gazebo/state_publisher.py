@@ -44,9 +44,10 @@ class StatePublisher(Node):
         self._newest: bytes | None = None
         events = PublisherEventCallbacks(matched=self._greet)
         self._tf = self.create_publisher(TFMessage, "/tf", qos.COMMANDS, event_callbacks=events)
-        self.create_subscription(
-            JointState, "joint_states", self._take, qos.ANY_PUBLISHER, raw=True
-        )
+        self._states: Any = None
+        if not parameter(self, "lazy", False, "Take joint states only while TF has a listener."):
+            self._subscribe()
+        self._is_lazy = self._states is None
         welds = [
             to_tf(
                 frame_name(joint.parent, self._prefix),
@@ -61,8 +62,19 @@ class StatePublisher(Node):
         static.publish(TFMessage(transforms=welds))
         self.create_publisher(String, "robot_description", qos.LATCHED).publish(String(data=urdf))
 
+    def _subscribe(self) -> None:
+        self._states = self.create_subscription(
+            JointState, "joint_states", self._take, qos.ANY_PUBLISHER, raw=True
+        )
+
     def _greet(self, event: Any) -> None:
         """Repeat the last state for a new listener: a world that a script holds may send none."""
+        if self._is_lazy and bool(self._states) != bool(event.current_count):
+            if self._states:
+                self.destroy_subscription(self._states)
+                self._states = self._newest = None
+            else:
+                self._subscribe()
         if self._newest and event.total_count_change > 0:
             self._take(self._newest)
 

@@ -4,7 +4,6 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,7 +50,7 @@ class WorldControl:
         file: Path | None,
         pace: Pace,
         patience: float,
-        render: Callable[[], None],
+        render: Callable[..., None],
         on_statistics: Callable[[Statistics], None],
         on_error: Callable[[Exception], None],
     ) -> None:
@@ -148,7 +147,7 @@ class WorldControl:
         if gate.state != "open" or not self.is_settled:
             with self._on_failure(paused=was_paused):
                 self._pause(True)
-                gate.ask("turn", _SETTLING_TURNS)
+                self.turn()
                 state = self.state() if is_for_script else None
                 gate.ask("state", "closed")
                 self._order(pause=False)
@@ -184,10 +183,9 @@ class WorldControl:
         if self._gate:
             self._gate.halt(cause)
 
-    def catch_up(self) -> None:
-        """Return once a paused world has settled, and the sensors that are due have rendered."""
+    def turn(self) -> None:
+        """Return once a world that is not held has settled after a change."""
         self.gate().ask("turn", _SETTLING_TURNS)
-        self._render()
 
     def reset(self, *, is_for_script: bool) -> None:
         """Put the world back to its start, and leave it paused or running as it was."""
@@ -196,7 +194,10 @@ class WorldControl:
             self.hold().ask("stir")
         self.release()
         with self._on_failure(paused=was_paused):
-            turn = partial(self._gate.ask, "turn", _SETTLING_TURNS) if self._gate else None
+            if was_paused or is_for_script:
+                # A sensor that is being rendered across a reset is silent until its old time.
+                self._render(1 if self._wait(lambda _: True).is_at_start else 2)
+            turn = self.turn if self._gate else None
             missing = self._members.prepare_reset(turn) if self._members else {}
             before = self._wait(lambda _: True)
             self._order(pause=was_paused or bool(missing), reset={"all": True})
@@ -260,6 +261,7 @@ class WorldControl:
             lambda: now if (now := self.statistics) and condition(now) else None,
             "Gazebo",
             self._patience,
+            gap=0.001,
         )
 
     def _order(self, seconds: float | None = None, **fields: object) -> None:

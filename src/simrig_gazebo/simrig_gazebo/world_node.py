@@ -63,7 +63,7 @@ class WorldNode(Node):
         self._static_moved = self.create_publisher(Empty, STATIC_MOVED_TOPIC, qos.STREAM)
         self._odometry = StillOdometry(self)
         self._shutter = Shutter(shutter, patience, self._report) if shutter else None
-        render = self._shutter.render if self._shutter else lambda: None
+        render = self._shutter.render if self._shutter else lambda *_: None
         self._wake = self.create_guard_condition(self._check).trigger
         self._control = WorldControl(
             world,
@@ -83,7 +83,7 @@ class WorldNode(Node):
             self._offer(Trigger, name, lambda _: self._reset())
         self._offer_entities(answers.Answers(entities, self._on_placed))
         if desk := run_file(DESK, ".sock"):
-            Desk(desk, self._control, entities, orders, self._reset, self._on_placed)
+            Desk(desk, self._control, entities, orders, self._reset, render, self._on_placed)
 
     def _offer(self, kind: Any, name: str, order: Callable[[Any], Any]) -> None:
         async def answer(request: Any, response: Any) -> Any:

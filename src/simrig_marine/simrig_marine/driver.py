@@ -11,6 +11,7 @@ from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.node import Node
+from rclpy.serialization import deserialize_message
 from std_msgs.msg import Float64
 from tf2_msgs.msg import TFMessage
 
@@ -19,7 +20,8 @@ from simrig_core.transforms import Transform
 from simrig_marine.helm import Helm
 from simrig_marine.thrusters import AXES, Allocator, Thruster
 from simrig_ros import qos
-from simrig_ros.conversions import from_pose, to_seconds, to_stamp, to_tf
+from simrig_ros.cdr import Reader
+from simrig_ros.conversions import from_pose, to_stamp, to_tf
 from simrig_ros.diagnostics import Warnings
 from simrig_ros.node import parameter, run_node
 
@@ -48,7 +50,8 @@ class Driver(Node):
         self._frame = parameter(self, "root_frame", "base_link", "the root link, as TF has it")
         self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
         odometry = parameter(self, "odometry_topic", "odom", "gives the pose and the time")
-        self.create_subscription(Odometry, odometry, self._on_odometry, qos.STREAM)
+        self.create_subscription(Odometry, odometry, self._on_odometry, qos.STREAM, raw=True)
+        self._unread: bytes | None = None
         start = self._numbers("start_pose", 6, "x y z roll pitch yaw, until there is odometry")
         self._edge = to_tf(
             "world", self._frame, Transform.from_xyz_rpy(start[:3], start[3:]), to_stamp(0)
@@ -111,11 +114,11 @@ class Driver(Node):
         for name, thrust in zip(self._thrusters, self._allocator.thrusts(twist), strict=True):
             self._send(name, thrust)
 
-    def _on_odometry(self, message: Odometry) -> None:
-        self._edge = to_tf("world", self._frame, from_pose(message.pose.pose), message.header.stamp)
+    def _on_odometry(self, data: bytes) -> None:
+        self._unread, stamp = data, Reader(data)
         self._publish_pose()
         self._repeat_timer.reset()
-        for name in self._helm.advance(to_seconds(message.header.stamp)):
+        for name in self._helm.advance(stamp.number("i") + stamp.number("I") / 1e9):
             self._warnings.warn("timeout", f"no command for {self._helm.timeout:g} s: stopping")
             self._send(name, 0.0)
 
@@ -124,6 +127,13 @@ class Driver(Node):
         self._outputs[name].publish(Float64(data=thrust))
 
     def _publish_pose(self) -> None:
+        """Leave the odometry unread unless TF has a listener: reading it is most of the work."""
+        if not self._tf.get_subscription_count():
+            return
+        if self._unread:
+            message, self._unread = deserialize_message(self._unread, Odometry), None
+            pose = from_pose(message.pose.pose)
+            self._edge = to_tf("world", self._frame, pose, message.header.stamp)
         self._tf.publish(TFMessage(transforms=[self._edge]))
 
 

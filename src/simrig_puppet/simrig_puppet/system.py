@@ -63,13 +63,17 @@ class Puppet(System):
         return (*self._body, holds[-1] if holds else self._base.is_held)
 
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:
-        """Take a message that `Commands` made, or a dance's pose."""
+        """Take a message that `Commands` made, or a script's or a dance's pose."""
         match message:
             case ("joints", targets):
                 self._joints.command(targets)
+            case ("pose", targets):  # A script's, which reads the result itself: no report is owed.
+                self._joints.command(targets)
+                return
             case ("dance", names, positions):
                 self._joints.command(self._commands.joints(names, positions)[1])
                 self._danced = message
+                return
             case ("trajectory", stamp, times, tracks):
                 self._joints.follow(stamp or _start_of_step(info), times, tracks)
             case ("stop",):

@@ -55,3 +55,11 @@ def poses(sim_ns: int, by_entity: dict[int, Transform]) -> bytes:
         _field(2, _field(3, entity) + _field(4, _numbers(position)) + _field(5, _numbers(rotation)))
         for entity, (position, rotation) in by_entity.items()
     )
+
+
+def joint_states(sim_ns: int, joints: Iterable[tuple[str, float, float]]) -> bytes:
+    """Return a gz.msgs.Model, from each joint's name, position and velocity."""
+    return _field(1, _field(1, _time(sim_ns))) + b"".join(
+        _field(6, _field(2, name.encode()) + _field(10, _field(10, at) + _field(11, velocity)))
+        for name, at, velocity in joints
+    )

@@ -129,6 +129,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         "command_timeout": keys.command_timeout,
     }
     limits = {"linear": 2.0 if hull and hull.rest else 0.5, "angular": 0.7}
+    tools = Tools(cmd_vel_topic=topics.cmd_vel, cmd_vel_limits=limits)
     cameras = _cameras(vehicle)
     relayed = {topic for each in cameras for topic in (each.image_topic, each.info_topic)}
     heard = [topics.odometry, topics.joint_states]
@@ -138,7 +139,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     return Part(
         model=model,
         solid=solid,
-        body=Body(urdf, name, Tools(cmd_vel_topic=topics.cmd_vel, cmd_vel_limits=limits)),
+        body=Body(urdf, name, tools, gz_joint_states=topics.joint_states.gz_topic),
         nodes=(Node("simrig_marine", "driver", parameters, namespace=name, side="sim"),),
         waits=(
             Wait("subscriber", topics.cmd_vel, "sim"),
@@ -153,7 +154,11 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
                 if each.ros_topic not in relayed
             ),
         ),
-        bridge=tuple(each for each in topics.bridge if each.ros_topic not in relayed),
+        bridge=tuple(
+            each._replace(lazy=True) if each == topics.joint_states else each
+            for each in topics.bridge
+            if each.ros_topic not in relayed
+        ),
         cameras=cameras,
         odometry=(StartOdometry(topics.odometry.ros_topic, "world", root, pose),),
         stock_systems=tuple(GAZEBO_SENSORS[each.sensor.kind][1] for each in vehicle.sensors),

@@ -31,6 +31,9 @@ def write_manifest(
         "viewer_url": "".join(part.viewer_url for part in parts),
         "step_ns": assembly.world.step_ns,
         "topics": sorted({t for specs in sensors.values() for s in specs for t in s["topics"]}),
+        "joint_states": {
+            n: b.gz_joint_states for n, b in assembly.bodies.items() if b.gz_joint_states
+        },
         "robots": robots,
     }
     write_file(run_dir / MANIFEST, json.dumps(manifest))

@@ -28,7 +28,7 @@ def state_publishers(assembly: Assembly, options: Options) -> Iterator[Part]:
             "frame_prefix": body.frame_prefix,
             "publish_frequency": 200.0,
             # Or it drops each state whose stamp has not advanced, as while the run is paused.
-            **({"ignore_timestamp": True} if is_stock else {}),
+            **({"ignore_timestamp": True} if is_stock else {"lazy": bool(body.gz_joint_states)}),
         }
         node = Node(*program, parameters, namespace=body.namespace, follows_clock=is_stock)
         yield Part(nodes=(node,), waits=(Wait("message", body.description_topic),))

@@ -160,7 +160,7 @@ class Gate:
     def _stand_still(self) -> None:
         """Wait, and repeat what Gazebo would in a pause: its streams drop the last of a burst."""
         tick_due = poses_due = time.monotonic() + _FIRST_TICK
-        poses = b""
+        repeats: list[tuple[str, str, bytes]] = []
         while self._state != "free" and not self._steps:
             if (now := time.monotonic()) >= tick_due:
                 tick_due = now + _TICK_GAP
@@ -171,9 +171,19 @@ class Gate:
                         runner.stand_still(self._now_ns / 1e9, self._ecm)
                 if now >= poses_due and self._scripts:
                     poses_due = now + _POSES_GAP
-                    poses = poses or wire.poses(self._now_ns, self._readings.loose_poses())
-                    transport.publish(f"{self._topics}/dynamic_pose/info", "gz.msgs.Pose_V", poses)
+                    for repeat in (repeats := repeats or self._poses_and_joints()):
+                        transport.publish(*repeat)
             self._serve(0.001 if self._waits else max(0.0, tick_due - time.monotonic()))
+
+    def _poses_and_joints(self) -> list[tuple[str, str, bytes]]:
+        readings = self._readings
+        poses = wire.poses(self._now_ns, readings.loose_poses())
+        messages = [(f"{self._topics}/dynamic_pose/info", "gz.msgs.Pose_V", poses)]
+        for model in self._joint_states.keys() & readings.models():
+            joints = zip(readings.joint_names(model), *readings.joints(model), strict=True)
+            data = wire.joint_states(self._now_ns, joints)
+            messages.append((self._joint_states[model], "gz.msgs.Model", data))
+        return messages
 
     def _serve(self, seconds: float) -> None:
         self._report()
@@ -284,8 +294,9 @@ class Gate:
         """End the steps that are under way."""
         self._end_steps(cause)
 
-    def _on_attach(self, asker: _Asker, topics: list[str]) -> None:
-        """Make the asker a script, which may read these topics."""
+    def _on_attach(self, asker: _Asker, topics: list[str], joint_states: dict[str, str]) -> None:
+        """Make the asker a script, which reads these topics. Some models have one for joints."""
+        self._joint_states = joint_states
         self._scripts.add(asker.peer)
         self._taps.open(topics, max(1, self._now_ns))  # Even at time 0, samples may be gone.
 
