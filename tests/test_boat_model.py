@@ -12,7 +12,7 @@ from simrig_composer.vehicle import resolve
 from simrig_description.bridge_config import bridge_config_text
 from simrig_gazebo.install import GZ_SIM
 from simrig_ros.client import Client
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 from simrig_tests.run import Program
 from simrig_tests.sailing import Pilot, archimedes, boat_config, draft_of, pose_of, speed_of
 

@@ -5,7 +5,7 @@ import os
 
 from simrig_bringup.installed import find_program
 from simrig_ros.client import Client
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 from simrig_tests.run import Program
 
 

@@ -18,7 +18,7 @@ from simrig_bringup.installed import find_program
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_ros.client import Client
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 from simrig_tests.run import Program, free_port
 
 ROSLIB = "../src/simrig_web/viewer/node_modules/roslib/dist/RosLib.js"

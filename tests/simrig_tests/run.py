@@ -19,8 +19,8 @@ from simrig_bringup.tether import tethered
 from simrig_core.waiting import wait_until
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
+from simrig_ros.domains import private_domain
 from simrig_ros.host_file import read_host_file
-from simrig_ros.testing import private_domain
 from simrig_tests.tiers import starting_gazebo
 
 SIMRIG = (sys.executable, "-P", "-m", "simrig_bringup")

@@ -18,7 +18,7 @@ from simrig_bringup.up import parse
 from simrig_bringup.with_gazebo import restart_with_gazebo
 from simrig_core.claims import claim
 from simrig_core.errors import InputError, SimrigError
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 from simrig_web.port import listen
 
 _PORTS = range(9100, 10000)

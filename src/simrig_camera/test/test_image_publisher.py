@@ -7,7 +7,7 @@ from simrig_camera.image_publisher import ImagePublisher
 from simrig_core.waiting import wait_until
 from simrig_gazebo.pixel_formats import Frame, format_of_encoding
 from simrig_ros.client import Client
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 
 FRAME = Frame(3_000_000_004, "eye", 8, 8, format_of_encoding("rgb8"), bytes(192))
 

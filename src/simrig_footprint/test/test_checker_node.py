@@ -18,7 +18,7 @@ from visualization_msgs.msg import MarkerArray
 from simrig_footprint.nodes.messages import to_path
 from simrig_ros import qos
 from simrig_ros.client import Client
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 
 PROGRAM = Path(get_package_prefix("simrig_footprint"), "lib/simrig_footprint/footprint_checker")
 

@@ -13,7 +13,7 @@ from tf2_msgs.msg import TFMessage
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_ros.client import Client
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 
 URDF = """<robot name='r'><link name='base'/><link name='arm'/>
 <link name='slide'/><link name='tip'/>

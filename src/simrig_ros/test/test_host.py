@@ -16,8 +16,8 @@ from std_srvs.srv import Trigger
 from simrig_core.waiting import wait_until
 from simrig_ros import dds, qos
 from simrig_ros.client import Client
+from simrig_ros.domains import private_domain
 from simrig_ros.host_file import Guest, failure_file, write_host_file
-from simrig_ros.testing import private_domain
 
 SAMPLE = """
 import threading

@@ -8,7 +8,7 @@ from std_msgs.msg import String
 from simrig_ros import qos
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_stamp
-from simrig_ros.testing import private_domain
+from simrig_ros.domains import private_domain
 
 NODE = """
 import sys

@@ -1,4 +1,4 @@
-"""Keeps a test's ROS traffic apart from that of every other program on the machine."""
+"""Keeps a script's or a test's ROS traffic apart from that of every other program on the machine."""
 
 import random
 from collections.abc import Iterator
@@ -13,10 +13,10 @@ _DOMAINS = range(32, 100)
 
 @contextmanager
 def private_domain() -> Iterator[int]:
-    """Yield a ROS domain id that no other simrig test is using."""
+    """Yield a ROS domain id that no other script or test is using."""
     for domain_id in random.SystemRandom().sample(_DOMAINS, len(_DOMAINS)):
-        if holder := claim(f"test domain {domain_id}"):
+        if holder := claim(f"private domain {domain_id}"):
             with holder:
                 yield domain_id
             return
-    raise SimrigError("every ROS domain for tests is in use")
+    raise SimrigError("every private ROS domain is in use")
