@@ -148,6 +148,15 @@ def test_a_request_that_failed_has_no_effect_later(run, service, kind, fields):
         assert not any(message.data for message in paused.messages)
 
 
+def test_a_world_node_outside_a_run_steps_exactly_too(run):
+    with impatient_world_node(run) as (ros, _):
+        assert ros.call("/sim/pause", SetBool, data=True).success
+        before = run.sim_time()
+        for steps in (20, 777):
+            assert ros.call("/sim/step", Step, steps=steps).success
+        assert run.sim_time() - before == pytest.approx(797 * STEP, abs=1e-9)
+
+
 def test_steps_that_were_reported_as_failed_do_not_go_on(run):
     with impatient_world_node(run) as (ros, paused):
         future = begin_huge_step(ros, paused)

@@ -102,10 +102,8 @@ class Desk:
         return states[0]
 
     def _on_pause(self, wait: Callable[[Any], None]) -> None:
-        wait(self._control.release)
         wait(self._orders.pause(True))
-        wait(self._control.turn)
-        wait(self._render)  # So that each sensor that is due has begun.
+        wait(partial(self._catch_up, pictures=2))
 
     def _on_hold(self, wait: Callable[[Any], None]) -> None:
         wait(partial(self._control.hold, is_for_script=True))
@@ -116,8 +114,7 @@ class Desk:
     def _on_reset(self, wait: Callable[[Any], None]) -> None:
         wait(self._orders.pause(True))
         wait(self._reset())
-        wait(partial(self._render, 1))  # Gazebo would leave the samples of time 0 out.
-        wait(self._control.turn)
+        wait(partial(self._catch_up, pictures=1))
 
     def _on_spawn(self, wait: Callable[[Any], None], name: str, sdf: str, pose: Any) -> None:
         start = checked_pose(Transform(*pose))
@@ -134,6 +131,12 @@ class Desk:
             self._on_placed(name, self._entities.place(name, motion, ""))
 
         wait(partial(self._change, place))
+
+    def _catch_up(self, pictures: int) -> None:
+        """Settle a paused world, and render the samples that are due, which Gazebo would not."""
+        self._control.release()
+        self._render(pictures)
+        self._control.turn()
 
     def _change(self, change: Callable[[], object]) -> None:
         self._control.wait_until_responsive()

@@ -184,7 +184,8 @@ class WorldControl:
             self._gate.halt(cause)
 
     def turn(self) -> None:
-        """Return once a world that is not held has settled after a change."""
+        """End any hold, and return once the world has settled after a change."""
+        self.release()
         self.gate().ask("turn", _SETTLING_TURNS)
 
     def reset(self, *, is_for_script: bool) -> None:

@@ -1,4 +1,4 @@
-"""Keeps a script's or a test's ROS traffic apart from that of every other program on the machine."""
+"""Keeps a script's or a test's ROS traffic apart from every other program's on the machine."""
 
 import random
 from collections.abc import Iterator

@@ -229,11 +229,8 @@ class Gate:
 
     def _forget(self, peer: Peer) -> None:
         if peer is self._keeper:
-            self._keeper, self._steps, self._state = (
-                None,
-                None,
-                "free",
-            )  # Or Gazebo could never end.
+            self._keeper = self._steps = None
+            self._state = "free"  # Or Gazebo could never end.
             for script in self._scripts:
                 script.hang_up()
         elif self._steps and self._steps.asker.peer is peer:
