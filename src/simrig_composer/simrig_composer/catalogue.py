@@ -12,6 +12,7 @@ from simrig_composer.hydrodynamics import NO_DRAG, Hydrodynamics
 from simrig_composer.shape import Shape, read_shape
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.files import MEBIBYTE
+from simrig_core.names import check_name
 from simrig_core.transforms import Transform, Vector
 from simrig_core.yaml_reader import Value, read_yaml
 
@@ -65,7 +66,7 @@ class Catalogue:
             if not found:
                 raise InputError(f"no parts here; each is a folder TYPE/{PART_FILE}", Place(folder))
             for path in found:
-                self._folders[fields.check_name(path.parent.name, Place(path))] = path.parent
+                self._folders[check_name(path.parent.name, Place(path))] = path.parent
 
     @property
     def types(self) -> list[str]:
@@ -103,7 +104,7 @@ def read_slot(slot: Fields) -> Slot | None:
 def _names(value: Value) -> tuple[str, ...]:
     """Return a list of names, or those in one string with spaces between them."""
     if isinstance(value.content, str):
-        return tuple(fields.check_name(word, value.place) for word in value.text().split())
+        return tuple(check_name(word, value.place) for word in value.text().split())
     return tuple(map(fields.name, value.items()))
 
 

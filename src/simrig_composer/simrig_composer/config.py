@@ -9,7 +9,7 @@ from simrig_composer.displacement import Buoyancy, Pontoons, read_buoyancy, read
 from simrig_composer.fields import Fields
 from simrig_core.errors import Faults, InputError, Place
 from simrig_core.files import MEBIBYTE
-from simrig_core.names import is_topic_name
+from simrig_core.names import check_name, is_topic_name
 from simrig_core.transforms import Transform, Vector
 from simrig_core.yaml_reader import Value, read_yaml
 from simrig_description.bridge_config import BridgeEntry, parse_entry
@@ -80,7 +80,7 @@ def read_config(path: Path, name: str | None, faults: Faults) -> Config:
     own_name = top.get("topic_namespace", fields.name, DEFAULT_NAME)
     if name is not None:
         with faults.gather():
-            own_name = fields.check_name(name)
+            own_name = check_name(name)
     base = top.values.get("base", Value({}, source.place, "base"))
     required = ["type"] if "base" in top.values else []
     base_entry = _entry(Fields(base, faults, ("type", "name", "collision"), required), "")

@@ -1,11 +1,11 @@
 """Reading the keys of one mapping, so that a fault in one key does not hide those of the others."""
 
 import math
-import re
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from simrig_core.errors import Faults, InputError, Place
+from simrig_core.errors import Faults, Place
+from simrig_core.names import check_name
 from simrig_core.transforms import Transform, Vector
 from simrig_core.values import parse_angle
 from simrig_core.yaml_reader import Value
@@ -18,8 +18,6 @@ JOINT_KINDS = ("fixed", "continuous")
 LARGEST = 1e6
 """No length, mass or force of a vehicle is larger, and products of such numbers stay finite."""
 SMALLEST = 1e-6
-
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
 
 
 class Fields:
@@ -53,19 +51,6 @@ class Fields:
     def pose(self) -> Transform:
         """Return the pose in the keys `xyz` and `rpy`."""
         return Transform.from_xyz_rpy(self.get("xyz", vector, ZERO), self.get("rpy", angles, ZERO))
-
-
-def check_name(text: str, place: Place | None = None) -> str:
-    """Return a name that is valid in ROS topics, TF, URDF and SDF alike."""
-    if not _NAME.fullmatch(text):
-        raise InputError(
-            f"ROS cannot use the name {text!r:.80}; valid: a letter, then up to 63 letters, "
-            "digits and _",
-            place,
-        )
-    if text == "world":
-        raise InputError("the name 'world' is taken by the fixed frame; choose another", place)
-    return text
 
 
 def name(value: Value) -> str:

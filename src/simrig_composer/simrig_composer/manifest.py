@@ -6,9 +6,9 @@ from pathlib import Path
 from simrig_composer.assembly import assemble
 from simrig_composer.catalogue import Catalogue
 from simrig_composer.config import read_config
-from simrig_composer.fields import check_name
 from simrig_composer.topics import Fitting, name_topics
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
+from simrig_core.names import check_name
 from simrig_core.xml_reader import place_of, read_xml
 from simrig_description.bridge_config import BridgeEntry
 

@@ -1,6 +1,5 @@
 """Read: a file's lists and the arguments become a Setup, which the world's own robots join."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -12,7 +11,7 @@ from simrig_bringup.parts import Entry
 from simrig_bringup.phases import version_1
 from simrig_core.arguments import COMMAND_LINE, Settings, read_arguments
 from simrig_core.errors import Faults, InputError
-from simrig_core.names import ros_name
+from simrig_core.names import check_name, ros_name
 from simrig_core.yaml_reader import Value
 from simrig_description.elements import unused_name
 from simrig_description.own_file import pick_robots
@@ -81,12 +80,9 @@ def read(cast: Cast, values: Settings, faults: Faults) -> Setup:
 def read_name(item: Value) -> str:
     """Return the name of a robot or an object, which is valid in ROS and in SDF alike."""
     value = item.mapping(required=("name",))["name"]
-    if not re.fullmatch(r"[A-Za-z]\w{0,63}", name := value.text(), re.ASCII):
-        problem = "a letter, then up to 63 letters, digits and _"
-        raise value.error(f"ROS cannot use the name {name!r:.80}; valid: {problem}")
-    if name == "world" or name.startswith("simrig_"):
+    if (name := value.text()) == "world" or name.startswith("simrig_"):
         raise value.error(f"the name {name!r} is kept for simrig's own use; choose another")
-    return name
+    return check_name(name, value.place)
 
 
 def _read_world(path: Path, picks: tuple[str, ...] | None) -> LoadedWorld:
