@@ -211,6 +211,7 @@ class TestHarbourDay:
 
     def test_the_viewers_buttons_and_camera_follow_the_chosen_robot(self, sim):
         with viewer_of(sim) as viewer:
+            sim.run()  # For the boat's camera to give a frame.
             viewer.button("Stop dance").click()
             expect(viewer.button("Dance")).to_be_visible()
             viewer.button("Simulation").click()

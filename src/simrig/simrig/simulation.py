@@ -39,7 +39,7 @@ class Simulation:
         self._robots = {name: Robot(name, each, link) for name, each in manifest["robots"].items()}
         sensors = (each for robot in manifest["robots"].values() for each in robot["sensors"])
         self._has_cameras = any(sensor["kind"] in ("camera", "rgbd") for sensor in sensors)
-        if child:
+        if child and manifest["survives_reset"]:
             self._renew_first_frames()
 
     def __enter__(self) -> Self:

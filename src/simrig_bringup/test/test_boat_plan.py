@@ -1,6 +1,7 @@
 """What the boat scenario plans, with no simulator."""
 
 import contextlib
+import json
 import os
 import random
 import re
@@ -116,3 +117,12 @@ def test_the_build_installs_the_default_boat_and_fails_on_a_bad_one(tmp_path):
     build = subprocess.run(command, cwd=package, capture_output=True, text=True)
     assert build.returncode == 2
     assert "the boat would sink" in build.stderr
+
+
+@pytest.mark.parametrize(("more", "survives"), [("", True), ("hydrostatics: gazebo", False)])
+def test_a_script_is_told_whether_a_reset_would_sink_the_boat(tmp_path, more, survives):
+    text = shipped("config", "vehicles", "survey_boat.yaml").read_text()
+    (config := tmp_path / "mine.yaml").write_text(f"{text}\n{more}")
+    (folder := tmp_path / "run").mkdir()
+    load_scenario("boat").plan({"config": str(config)}, folder)
+    assert json.loads((folder / "script.json").read_text())["survives_reset"] is survives

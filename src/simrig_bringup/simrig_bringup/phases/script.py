@@ -11,8 +11,17 @@ from simrig_bringup.phases.assemble import Assembly
 from simrig_bringup.phases.sensors import sensors_by_model
 from simrig_core.files import write_file
 from simrig_core.xml_reader import Element, add_element
+from simrig_description.elements import select
 from simrig_description.systems import python_system, set_priority
 from simrig_systems.lockstep import MANIFEST, MODULE, PRIORITY
+from simrig_tug.steering import SYSTEM_KIND as TUG
+
+_RESET_PROOF = {
+    *("Physics", "UserCommands", "SceneBroadcaster", "PythonSystemLoader", "ApplyLinkWrench"),
+    *("Sensors", "Imu", "NavSat", "Contact", "JointStatePublisher", "OdometryPublisher"),
+    *("DiffDrive", "Thruster", "Hydrodynamics"),
+}
+"""The systems that are known to work after a reset. Buoyancy, for one, does not."""
 
 
 def write_manifest(
@@ -34,10 +43,20 @@ def write_manifest(
         "joint_states": {
             n: b.gz_joint_states for n, b in assembly.bodies.items() if b.gz_joint_states
         },
+        "survives_reset": _survives_reset(assembly),
         "robots": robots,
     }
     write_file(run_dir / MANIFEST, json.dumps(manifest))
     return manifest
+
+
+def _survives_reset(assembly: Assembly) -> bool:
+    world = assembly.world.element
+    systems = {plugin.get("name", "").rpartition("::")[2] for plugin in world.iter("plugin")}
+    # A reset silences every contact sensor, and only a tug revives its own.
+    tugs = {part.name for part in assembly.parts if TUG in part.python_systems}
+    feeling = {each.get("name") for each in select(world, "model[.//sensor/@type='contact']")}
+    return systems <= _RESET_PROOF and feeling <= tugs
 
 
 def gate(topics: Sequence[str]) -> Element:
