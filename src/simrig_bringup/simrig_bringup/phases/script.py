@@ -52,7 +52,8 @@ def write_manifest(
 
 def _survives_reset(assembly: Assembly) -> bool:
     world = assembly.world.element
-    systems = {plugin.get("name", "").rpartition("::")[2] for plugin in world.iter("plugin")}
+    plugins = select(world, ".//plugin[not(ancestor::gui)]")
+    systems = {plugin.get("name", "").rpartition("::")[2] for plugin in plugins}
     # A reset silences every contact sensor, and only a tug revives its own.
     tugs = {part.name for part in assembly.parts if TUG in part.python_systems}
     feeling = {each.get("name") for each in select(world, "model[.//sensor/@type='contact']")}
