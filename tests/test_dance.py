@@ -1,6 +1,7 @@
 """PaBi's default dance, as Gazebo's clock drives it and the joints follow."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,8 +11,11 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
+from simrig_bringup.installed import shipped
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
+from simrig_ros.conversions import to_stamp
+from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.run import Run
 
 COMMANDS = "/roboy/middleware/JointCommand"
@@ -99,3 +103,18 @@ def test_a_stopped_dance_leaves_the_joints_to_others(run):
         assert list(states.next().position) == pytest.approx([-0.5] * 4)
         switch(run, "/dance/start", running=True)
         states.latest(lambda state: state.position[0] < -1)
+
+
+def test_a_node_that_is_started_alone_plays_by_the_clock():
+    file = shipped("config/dances/default.yaml")
+    with private_graph() as (ros, env), node_program("simrig_dance", "dance", env, file=file):
+        commands = ros.listen(COMMANDS, JointCommand)
+
+        def shows(seconds, degrees):
+            ros.publish("/clock", Clock(clock=to_stamp(seconds)))
+            return commands.count and degrees_of(commands.latest()) == degrees
+
+        for elapsed in (0, 0.3, 1.2):
+            wait_until(partial(shows, 5 + elapsed, degrees_at(elapsed)), "the pose of that time")
+        assert ros.call("/dance/stop", Trigger).success
+        ros.listen("/dance/running", Bool, qos.LATCHED).latest(lambda message: not message.data)
