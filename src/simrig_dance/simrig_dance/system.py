@@ -4,7 +4,6 @@ It takes `("play", is_playing, is_lasting)`, and sends its node `("playing", is_
 What is lasting holds after a reset too.
 """
 
-from datetime import timedelta
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -12,9 +11,8 @@ from simrig_core.values import parse_switch
 from simrig_dance.dance import KIND, Dance
 from simrig_dance.player import Player
 from simrig_systems.channel import Message
+from simrig_systems.gazebo import nanoseconds
 from simrig_systems.system import RUNNERS, Host, System
-
-_MICROSECOND = timedelta(microseconds=1)
 
 
 class DanceSystem(System):
@@ -41,13 +39,13 @@ class DanceSystem(System):
         _, is_playing, is_lasting = message
         if is_lasting:
             self._starts_playing = is_playing
-        now_ns = (info.sim_time - info.dt) // _MICROSECOND * 1000
+        now_ns = nanoseconds(info.sim_time - info.dt)
         self._play(Player(self._dance, now_ns) if is_playing else None)
 
     def step(self, info: Any, ecm: Any) -> None:
         """Command the pose that belongs to the end of this step, if it is a new one."""
         if player := self._player:
-            if (pose := player.advance(info.sim_time // _MICROSECOND * 1000)) is not None:
+            if (pose := player.advance(nanoseconds(info.sim_time))) is not None:
                 RUNNERS[self._model][self._dancer].post(("dance", list(self._dance.tracks), pose))
             if player.is_over:
                 self._play(None)

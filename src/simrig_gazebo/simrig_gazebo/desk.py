@@ -97,8 +97,10 @@ class Desk:
 
     def _on_state(self, wait: Callable[[Any], None]) -> bytes:
         control = self._control
-        if not (states := list(filter(None, [control.held_state]))):
-            wait(lambda: states.append(control.held_state or control.state()))
+        if state := control.held_state:
+            return state
+        states: list[bytes] = []
+        wait(lambda: states.append(control.held_state or control.state()))
         return states[0]
 
     def _on_pause(self, wait: Callable[[Any], None]) -> None:

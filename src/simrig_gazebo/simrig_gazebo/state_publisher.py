@@ -45,9 +45,9 @@ class StatePublisher(Node):
         events = PublisherEventCallbacks(matched=self._greet)
         self._tf = self.create_publisher(TFMessage, "/tf", qos.COMMANDS, event_callbacks=events)
         self._states: Any = None
-        if not parameter(self, "lazy", False, "Take joint states only while TF has a listener."):
+        self._is_lazy = parameter(self, "lazy", False, "Take joint states only for a TF listener.")
+        if not self._is_lazy:
             self._subscribe()
-        self._is_lazy = self._states is None
         welds = [
             to_tf(
                 frame_name(joint.parent, self._prefix),

@@ -6,9 +6,8 @@ from xml.etree.ElementTree import Element
 
 from simrig_puppet.body import JointInfo
 from simrig_puppet.track import Track
-from simrig_systems.gazebo import gz_math
+from simrig_systems.gazebo import ONE_AXIS_JOINTS, gz_math
 
-_HELD_TYPES = ("REVOLUTE", "CONTINUOUS", "PRISMATIC")
 _NO_LIMIT = 1e15
 """SDF spells a missing limit as 1e16."""
 
@@ -34,7 +33,7 @@ class JointHolder:
 
     def __init__(self, joints: list[Any], settings: Element, ecm: Any) -> None:
         """Take those of the model's `gz.sim.Joint`s that have one axis."""
-        self._joints = [j for j in joints if j.type(ecm).name in _HELD_TYPES]
+        self._joints = [j for j in joints if j.type(ecm).name in ONE_AXIS_JOINTS]
         passive = {element.get("joint") for element in settings.iterfind("passive")}
         rules = {element.attrib["joint"]: element.attrib for element in settings.iterfind("mimic")}
         self.infos = []

@@ -1,6 +1,7 @@
 """Harmonic's bindings for use inside Gazebo, and conversions to and from simrig's plain values."""
 
 import importlib
+from datetime import timedelta
 from typing import Any
 
 from simrig_core.transforms import Transform
@@ -8,6 +9,16 @@ from simrig_core.transforms import Transform
 # gz.sim8 needs the maths types registered first.
 gz_math: Any = importlib.import_module("gz.math7")
 sim: Any = importlib.import_module("gz.sim8")
+
+ONE_AXIS_JOINTS = ("REVOLUTE", "CONTINUOUS", "PRISMATIC")
+"""The names of the joint types that have one position."""
+
+_MICROSECOND = timedelta(microseconds=1)
+
+
+def nanoseconds(time: timedelta) -> int:
+    """Return one of an UpdateInfo's times, which Python is given in whole microseconds."""
+    return time // _MICROSECOND * 1000
 
 
 def from_gz_pose(pose: Any) -> Transform:

@@ -157,8 +157,7 @@ class Host:
         """Make the systems."""
         settings = as_xml(plugin)
         for each in (*settings.iterfind("rider"), settings):
-            module = importlib.import_module(each.findtext("module_name", ""))
-            kind = self.system_type if each is settings else module.get_system().system_type
+            kind = self.system_type if each is settings else _rider_type(each)
             self._runners.append(runner := Runner(kind, sim.Model(entity), each, ecm))
             RUNNERS.setdefault(entity, {})[kind.kind] = runner
 
@@ -175,6 +174,11 @@ class Host:
     def shutdown(self) -> None:
         """Prepare for Gazebo's end."""
         transport.close_all()
+
+
+def _rider_type(rider: Element) -> type[System]:
+    host: Host = importlib.import_module(rider.findtext("module_name", "")).get_system()
+    return host.system_type
 
 
 def as_xml(source: Any) -> Element:

@@ -4,13 +4,13 @@ import threading
 from datetime import timedelta
 
 from simrig_core.errors import SimrigError
+from simrig_systems.gazebo import nanoseconds
 from simrig_systems.transport import Subscription
 
 _WAITS, _WAIT_SECONDS = 300, 0.1
 """Many short ones, so that a process that was stopped for a while does not give up at once."""
 
 _CLOCK_SIM, _TIME_SEC, _TIME_NSEC = 4, 1, 2
-_MICROSECOND = timedelta(microseconds=1)
 
 
 class Contacts:
@@ -32,7 +32,7 @@ class Contacts:
     def before(self, sim_time: timedelta) -> list[bytes]:
         """Return each gz.msgs.Contacts so far, in the `pre_update` that has this `sim_time`."""
         waits = 0
-        while _sim_microseconds(self._clock) < sim_time // _MICROSECOND:
+        while _sim_ns(self._clock) < nanoseconds(sim_time):
             waits += not self._has_ticked.wait(_WAIT_SECONDS)
             self._has_ticked.clear()
             if waits >= _WAITS:
@@ -49,9 +49,9 @@ class Contacts:
         self._has_ticked.set()
 
 
-def _sim_microseconds(clock: bytes) -> int:
+def _sim_ns(clock: bytes) -> int:
     time = _fields(_fields(clock)[1].get(_CLOCK_SIM, b""))[0]
-    return time.get(_TIME_SEC, 0) * 10**6 + time.get(_TIME_NSEC, 0) // 1000
+    return time.get(_TIME_SEC, 0) * 10**9 + time.get(_TIME_NSEC, 0)
 
 
 def _fields(message: bytes) -> tuple[dict[int, int], dict[int, bytes]]:

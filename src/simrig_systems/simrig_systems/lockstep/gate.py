@@ -16,13 +16,12 @@ import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 
 from simrig_core.errors import InputError, SimrigError
 from simrig_systems import transport, wire
 from simrig_systems.channel import Message, Peer
-from simrig_systems.gazebo import sim
+from simrig_systems.gazebo import nanoseconds, sim
 from simrig_systems.lockstep import BAD_INPUT, FAILURE, GATE, NEWS, PAUSED_ELSEWHERE
 from simrig_systems.lockstep.commands import Commands
 from simrig_systems.lockstep.readings import Readings
@@ -41,7 +40,6 @@ _FIRST_TICK, _TICK_GAP, _POSES_GAP = 0.006, 0.02, 0.25
 _LATER = object()
 """In place of an answer that is not known yet."""
 
-_MICROSECOND = timedelta(microseconds=1)
 _READINGS = ("models", "links", "pose", "velocity", "joint_names", "joints")
 _COMMANDS = ("tell", "describe", "hand_over", "publish", "push")
 
@@ -121,7 +119,7 @@ class Gate:
             self._iterations, self._is_paused = info.iterations, info.paused
             self._turns += 1
             # Python is given whole microseconds, and the clock must not be seen to go back.
-            rounded, exact = info.sim_time // _MICROSECOND * 1000, self._iterations * self._step_ns
+            rounded, exact = nanoseconds(info.sim_time), self._iterations * self._step_ns
             self._now_ns = exact if 0 <= exact - rounded < 1000 else rounded
             self._count_step()
             if (self._state == "free" or self._steps) and time.monotonic() >= self._poll_due:

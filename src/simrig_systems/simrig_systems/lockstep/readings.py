@@ -6,10 +6,8 @@ from simrig_core.errors import unknown_choice
 from simrig_core.transforms import Transform
 from simrig_systems.entities import OWN_PREFIX
 from simrig_systems.entities.skeleton import Skeleton, world_pose
-from simrig_systems.gazebo import sim, to_gz_pose
+from simrig_systems.gazebo import ONE_AXIS_JOINTS, sim, to_gz_pose
 from simrig_systems.motion import Motion
-
-_ONE_AXIS = ("REVOLUTE", "CONTINUOUS", "PRISMATIC")
 
 _STIR = 1.37e-4
 """Metres or radians: far more than the physics overlooks, and no round number."""
@@ -23,7 +21,7 @@ class _Model:
         skeleton = Skeleton(handle, ecm)
         self.links, self.is_fixed = skeleton.links, skeleton.is_fixed_to_world
         joints = map(sim.Joint, handle.joints(ecm))
-        self.joints = {j.name(ecm): j for j in joints if j.type(ecm).name in _ONE_AXIS}
+        self.joints = {j.name(ecm): j for j in joints if j.type(ecm).name in ONE_AXIS_JOINTS}
         for joint in self.joints.values():
             joint.enable_position_check(ecm, True)
             joint.enable_velocity_check(ecm, True)
