@@ -139,15 +139,18 @@ class Value(NamedTuple):
         return self.error(f"{self.name} must be {expected}, not {found}")
 
 
-def read_yaml(path: Path, max_bytes: int = MAX_BYTES) -> Value:
-    """Read a file of one document. Duplicate keys and alias bombs raise InputError."""
-    return parse_yaml(read_text(path, max_bytes), path)
+def read_yaml(path: Path, max_bytes: int = MAX_BYTES, *, is_ros: bool = False) -> Value:
+    """Read a file of one document. Duplicate keys and alias bombs raise InputError.
+
+    ROS's parameter files may repeat a key: its mappings are merged, and a later value counts.
+    """
+    return parse_yaml(read_text(path, max_bytes), path, is_ros=is_ros)
 
 
-def parse_yaml(text: str, path: Path | str) -> Value:
+def parse_yaml(text: str, path: Path | str, *, is_ros: bool = False) -> Value:
     """Parse YAML text; `path` names its origin in messages."""
     try:
-        documents = list(_Builder(text, path).documents())
+        documents = list(_Builder(text, path, is_ros).documents())
     except yaml.MarkedYAMLError as error:
         place = Place(path, error.problem_mark.line + 1 if error.problem_mark else None)
         raise InputError(f"not valid YAML: {error.problem}{_likely_cause(text)}", place) from None
@@ -174,12 +177,19 @@ def _likely_cause(text: str) -> str:
     return ""
 
 
+def _merged(earlier: Value | None, later: Value) -> Value:
+    if not (earlier and isinstance(earlier.content, dict) and isinstance(later.content, dict)):
+        return later
+    changes = {key: _merged(earlier.content.get(key), each) for key, each in later.content.items()}
+    return earlier._replace(content=earlier.content | changes)
+
+
 class _Builder:
     """Builds Values from parser events, so that limits apply before anything is expanded."""
 
-    def __init__(self, text: str, path: Path | str) -> None:
+    def __init__(self, text: str, path: Path | str, is_ros: bool) -> None:
         self._events = yaml.parse(text, Loader=_LOADER)
-        self._path = path
+        self._path, self._is_ros = path, is_ros
         self._anchors: dict[str, tuple[Value, int, int]] = {}
         self._built = 0
         self._aliased = 0
@@ -217,10 +227,11 @@ class _Builder:
         for event in self._children():
             key = self._value(event, "a key", None, depth)
             word = key.content if isinstance(key.content, str) else key.text()
-            if word in entries:
+            if word in entries and not self._is_ros:
                 first = entries[word].place.line
                 raise key.error(f"duplicate key {word!r:.60}, first given on line {first}")
-            entries[word] = self._value(next(self._events), word, key.place, depth)
+            value = self._value(next(self._events), word, key.place, depth)
+            entries[word] = _merged(entries.get(word), value)
         if merged := entries.pop("<<", None):
             for source in merged.content if isinstance(merged.content, list) else [merged]:
                 entries = source.mapping() | entries

@@ -10,6 +10,7 @@ from simrig_core.errors import InputError, Place
 from simrig_core.xml_reader import Element, xml_text
 from simrig_description.classic.plugins import convert_model_plugins
 from simrig_description.classic.sensors import convert_sensors
+from simrig_description.control import Control, is_control_plugin, read_control
 from simrig_description.elements import (
     attribute,
     by_name,
@@ -58,6 +59,7 @@ class Robot:
         self, model: Element, report: Report, namespace: str = "", extras: Sequence[Element] = ()
     ) -> None:
         """Take over a flat model. `extras` are passed on to the URDF as they are."""
+        self._control_plugins = list(filter(is_control_plugin, model.iterfind("plugin")))
         wiring = wire(Wiring(model, namespace.strip("/"), report))
         tree = make_tree(model, report)
         mend_inertias(model, report)
@@ -79,6 +81,11 @@ class Robot:
     def check(self) -> None:
         """Raise InputError if Gazebo would refuse the model, and report what it would ignore."""
         check_with_gazebo(self._model, self.report)
+
+    def control(self, report: Report, files: Sequence[Path] = ()) -> Control | None:
+        """Read its ros2_control set-up, if it has one. `files` hold further controllers."""
+        tags = [each for each in (*self._extras, *self._model) if each.tag == "ros2_control"]
+        return read_control(tags, self._control_plugins, self.namespace, report, files)
 
     def model(self, *, keep_mimics: bool = False) -> Element:
         """Return a new `<model>` for a world. Harmonic's default physics refuses `<mimic>`."""
