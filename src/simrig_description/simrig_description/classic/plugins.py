@@ -2,19 +2,18 @@
 
 import re
 
-from simrig_core.xml_reader import Element, add_element
-from simrig_description.bridge_config import BridgeEntry, Direction
+from simrig_core.xml_reader import Element
+from simrig_description.classic import drives
 from simrig_description.classic.settings import ClassicPlugin, library_of
 from simrig_description.elements import (
     attribute,
     by_name,
     ensure,
-    mark_like,
     remove,
     set_text,
     text_in,
 )
-from simrig_description.model.wiring import Drive, Wiring
+from simrig_description.model.wiring import Wiring
 from simrig_description.report import Report
 
 # A part of a Classic library's name, in lower case and without `_`, and what does its work now.
@@ -59,9 +58,8 @@ _COUNTERPARTS = {
     "realsense": "gz::sim::systems::Sensors",
 }
 _WORLD_SYSTEMS = ("Sensors", "Imu", "NavSat", "Physics", "UserCommands", "SceneBroadcaster")
-_DRIVES = ("DiffDrive", "AckermannSteering", "MecanumDrive", "TrackedVehicle")
 _CONTROLLERS = (
-    *_DRIVES,
+    *drives.SYSTEMS,
     "JointController",
     "JointPositionController",
     "JointTrajectoryController",
@@ -86,8 +84,8 @@ def convert_model_plugins(wiring: Wiring) -> None:
             remove(element)
         elif "mimicjoint" in library:
             _convert_mimic(ClassicPlugin(element), wiring)
-        elif library in ("gazeborosdiffdrive", "gazeborosskidsteerdrive"):
-            _convert_drive(ClassicPlugin(element), wiring)
+        elif library in drives.CLASSIC_DRIVES:
+            drives.convert_drive(ClassicPlugin(element), wiring)
         elif keep_or_report(element, wiring.report):
             _wire_system(element, wiring)
 
@@ -128,55 +126,8 @@ def _wire_system(plugin: Element, wiring: Wiring) -> None:
     if system in _CONTROLLERS:
         tags = ("joint", "joint_name", "jointName")
         wiring.driven_joints += [text_in(e, ".") for e in plugin if str(e.tag).endswith(tags)]
-    detail = f"; it takes {_bridge_drive(plugin, wiring)}" if system in _DRIVES else ""
+    detail = f"; it takes {drives.bridge_drive(plugin, wiring)}" if system in drives.SYSTEMS else ""
     wiring.report.note(plugin, f"plugin {plugin.get('name')} is kept{detail}")
-
-
-def _bridge_drive(plugin: Element, wiring: Wiring) -> str:
-    """Bridge a drive's command and odometry, and return the command's topic."""
-    command = wiring.topic(text_in(plugin, "topic", "cmd_vel"))
-    odometry = wiring.topic(text_in(plugin, "odom_topic", "odom"))
-    set_text(plugin, "topic", command)
-    set_text(plugin, "odom_topic", odometry)
-    root_link = wiring.main_link
-    for tag, default in (("frame_id", "odom"), ("child_frame_id", root_link)):
-        frame = text_in(plugin, tag, default).strip("/").removeprefix(wiring.frame_prefix)
-        set_text(plugin, tag, wiring.frame_prefix + frame)
-    twist = ("geometry_msgs/msg/Twist", "gz.msgs.Twist")
-    wiring.bridge.append(BridgeEntry(command, command, *twist, Direction.ROS_TO_GZ))
-    wiring.to_ros(odometry, odometry, "nav_msgs/Odometry", "Odometry")
-    frames = (text_in(plugin, "frame_id"), text_in(plugin, "child_frame_id"))
-    moves_sideways = plugin.get("name", "").endswith("MecanumDrive")
-    wiring.drives.append(Drive(command, odometry, *frames, moves_sideways))
-    return command
-
-
-def _convert_drive(classic: ClassicPlugin, wiring: Wiring) -> None:
-    drive = add_element(
-        wiring.model,
-        "plugin",
-        filename="gz-sim-diff-drive-system",
-        name="gz::sim::systems::DiffDrive",
-    )
-    mark_like(drive, classic.element)
-    for side in ("left", "right"):
-        for setting in classic.all_of(f"{side}Joint", f"{side}FrontJoint", f"{side}RearJoint"):
-            add_element(drive, f"{side}_joint", setting)
-            wiring.driven_joints.append(setting)
-    radius = classic.number("wheelDiameter", default=0.15) / 2
-    for tag, value in (
-        ("wheel_separation", classic.number("wheelSeparation", default=0.34)),
-        ("wheel_radius", radius),
-        ("odom_publish_frequency", classic.number("updateRate") or 50),
-        ("topic", classic.topic(classic.text("commandTopic", default="cmd_vel"))),
-        ("odom_topic", classic.topic(classic.text("odometryTopic", default="odom"))),
-        ("frame_id", classic.text("odometryFrame")),
-        ("child_frame_id", classic.text("robotBaseFrame")),
-    ):
-        add_element(drive, tag, value)
-    outcome = f"is now gz::sim::systems::DiffDrive, on {_bridge_drive(drive, wiring)}"
-    wiring.report.converted(classic.element, outcome, classic.unread())
-    remove(classic.element)
 
 
 def _convert_mimic(classic: ClassicPlugin, wiring: Wiring) -> None:

@@ -36,6 +36,15 @@ class Drive:
     odometry_frame: str
     base_frame: str
     moves_sideways: bool
+    system: str = "DiffDrive"
+    """The stock system that it loads."""
+    gz_command_topic: str = ""
+    has_odometry_publisher: bool = False
+    """Whether the odometry is that stock system's, which gives the true pose."""
+    is_approximate: bool = False
+    """Whether it was a Classic plugin, which this system only resembles."""
+    has_tf: bool = True
+    """False if its file leaves `odom` in TF to another node, such as a filter."""
 
 
 @dataclass
