@@ -11,7 +11,7 @@ from simrig_core.xml_reader import read_xml
 from simrig_tests.requirements import requirements
 
 ROOT = Path(__file__).resolve().parents[1]
-FEATURES = ("puppet", "dance", "camera", "composer", "marine", "tug", "walker", "web")
+FEATURES = ("puppet", "dance", "camera", "composer", "marine", "tug", "walker", "web", "wheels")
 LAYERS = (
     ("core",),
     ("description", "ros"),

@@ -28,6 +28,7 @@
   <exec_depend>simrig_tug</exec_depend>
   <exec_depend>simrig_walker</exec_depend>
   <exec_depend>simrig_web</exec_depend>
+  <exec_depend>simrig_wheels</exec_depend>
   <exec_depend>std_msgs</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>

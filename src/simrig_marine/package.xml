@@ -15,7 +15,6 @@
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>std_msgs</exec_depend>
-  <exec_depend>tf2_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-scipy</test_depend>

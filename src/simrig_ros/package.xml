@@ -12,6 +12,7 @@
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>simrig_core</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
   <test_depend>std_msgs</test_depend>

@@ -26,18 +26,18 @@ class Drive:
 
 
 class OwnDrive(Drive):
-    """One of Gazebo's drives, in the robot's own description."""
+    """That of a robot's own description: a plugin, or a controller of ros2_control."""
 
     def __init__(self, robot: str, settings: Mapping[str, Any], link: Link) -> None:
         super().__init__(robot, settings, link)
         self.axes = tuple(settings["axes"])
 
     def drive(self, forward: float, turn: float, sideways: float, up: float) -> None:
-        """Publish a Twist."""
-        if not (topic := self._settings["topic"]):
+        """Command velocities, which unlike a topic's never lapse."""
+        if self._settings["is_held"]:
             raise InputError(f"the wheels of {self._robot} are held; start it with hold=False")
-        twist = wire.twist((forward, sideways, up), (0.0, 0.0, turn))
-        self._link.tell("publish", topic, [(0, "gz.msgs.Twist", twist)])
+        command = ("drive", forward, turn, sideways)
+        self._link.tell("tell", self._robot, self._settings["system"], command)
 
 
 class Propellers(Drive):
@@ -80,5 +80,5 @@ class Propellers(Drive):
 
 def drive_of(robot: str, settings: Mapping[str, Any], link: Link) -> Drive:
     """Return the drive that the settings are for."""
-    kind = Propellers if "driver" in settings else OwnDrive if "topic" in settings else Drive
+    kind = Propellers if "driver" in settings else OwnDrive if "axes" in settings else Drive
     return kind(robot, settings, link)

@@ -24,6 +24,7 @@ HOSTED = {
     "simrig_dance/dance": ("control", "simrig_dance.node:DanceNode"),
     "simrig_marine/driver": ("control", "simrig_marine.driver:Driver"),
     "simrig_walker/walker": ("control", "simrig_walker.node:WalkerNode"),
+    "simrig_wheels/drive": ("control", "simrig_wheels.node:DriveNode"),
     "simrig_tug/tug_driver": ("control", "simrig_tug.driver:TugDriver"),
     # Streams of messages that are only converted.
     "simrig_gazebo/topic_bridge": ("topics", "simrig_gazebo.bridge.node:TopicBridge"),

@@ -94,6 +94,9 @@ class Options:
     state_publisher: str = argument(
         "simrig", one_of("simrig", "stock"), "simrig or stock (robot_state_publisher)"
     )
+    localization: str = argument(
+        "exact", one_of("exact", "external"), "exact, or external: your node publishes map to odom"
+    )
     real_time_factor: float | None = optional(
         not_negative, "speed limit; 0 is none (default: the world's)"
     )

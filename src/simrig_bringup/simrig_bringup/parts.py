@@ -47,6 +47,8 @@ class Site:
     folder: Path
     """A robot's generated files go into a folder of its name in this one."""
     has_map: bool
+    is_localized_externally: bool = False
+    """Whether a user's node gives `odom` its parent in TF."""
 
 
 class Wait(NamedTuple):
@@ -84,6 +86,7 @@ class Tools(TypedDict, total=False):
     root_offset: Vector
     root_rotation: Quaternion
     cmd_vel_topic: str
+    cmd_vel_is_stamped: bool
     cmd_vel_limits: Mapping[str, float]
     dance: Mapping[str, str]
     footprint: Mapping[str, object]
@@ -99,6 +102,14 @@ class Body(NamedTuple):
     """Those that `passive_joints` may name."""
     gz_joint_states: str = ""
     """Gazebo's topic, if they come from there. It sends them at every step, which is costly."""
+    has_own_tf: bool = False
+    """Whether its frames have no prefix, and are on a `tf` in its namespace."""
+
+    @property
+    def tf_remappings(self) -> dict[str, str]:
+        """Those of a node that publishes its frames."""
+        topics = ("tf", "tf_static") if self.has_own_tf else ()
+        return {f"/{topic}": in_namespace(self.namespace, topic) for topic in topics}
 
     @property
     def description_topic(self) -> str:

@@ -78,6 +78,11 @@ class Robot:
         self.systems, self.geodetic_origin = tuple(wiring.systems), wiring.geodetic_origin
         self.report = report
 
+    @property
+    def source(self) -> Element:
+        """Its `<model>`, whose elements know their files and lines. Only to be read."""
+        return self._model
+
     def check(self) -> None:
         """Raise InputError if Gazebo would refuse the model, and report what it would ignore."""
         check_with_gazebo(self._model, self.report)

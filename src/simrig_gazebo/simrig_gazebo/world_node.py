@@ -22,6 +22,7 @@ from simrig_gazebo.standstill import Shutter, StillOdometry
 from simrig_gazebo.statistics import Statistics
 from simrig_gazebo.world_control import Pace, WorldControl
 from simrig_ros import qos
+from simrig_ros.frames import publish_map_frame
 from simrig_ros.node import parameter, run_node
 from simrig_systems.lockstep import DESK
 from simrig_systems.run_folder import model_of, run_file
@@ -61,6 +62,8 @@ class WorldNode(Node):
         self._paused: bool | None = None
         self._paused_publisher = self.create_publisher(Bool, "/sim/paused", qos.LATCHED)
         self._static_moved = self.create_publisher(Empty, STATIC_MOVED_TOPIC, qos.STREAM)
+        if parameter(self, "map_frame", False, "whether to publish map, equal to world"):
+            publish_map_frame(self)
         self._odometry = StillOdometry(self)
         self._shutter = Shutter(shutter, patience, self._report) if shutter else None
         render = self._shutter.render if self._shutter else lambda *_: None

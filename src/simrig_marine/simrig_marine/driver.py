@@ -13,7 +13,6 @@ from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
 from std_msgs.msg import Float64
-from tf2_msgs.msg import TFMessage
 
 from simrig_core.errors import InputError
 from simrig_core.transforms import Transform
@@ -21,9 +20,11 @@ from simrig_marine.helm import Helm
 from simrig_marine.thrusters import AXES, Allocator, Thruster
 from simrig_ros import qos
 from simrig_ros.cdr import Reader
-from simrig_ros.conversions import from_pose, to_stamp, to_tf
+from simrig_ros.conversions import from_pose, to_stamp
 from simrig_ros.diagnostics import Warnings
+from simrig_ros.frames import TrueFrames
 from simrig_ros.node import parameter, run_node
+from simrig_ros.twists import TwistInput
 
 TIMEOUT = "command_timeout"
 
@@ -45,17 +46,15 @@ class Driver(Node):
             self._numbers("quadratic_damping", 6, "xUabsU and so on"),
         )
         cmd_vel = parameter(self, "cmd_vel_topic", "cmd_vel", "Twist in m/s and rad/s")
-        self.create_subscription(Twist, cmd_vel, self._on_twist, qos.COMMANDS)
+        TwistInput(self, cmd_vel, self._on_twist, qos.COMMANDS)
 
-        self._frame = parameter(self, "root_frame", "base_link", "the root link, as TF has it")
-        self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
+        root = parameter(self, "root_frame", "base_link", "the root link, as TF has it")
+        self._frames = TrueFrames(self, root)
         odometry = parameter(self, "odometry_topic", "odom", "gives the pose and the time")
         self.create_subscription(Odometry, odometry, self._on_odometry, qos.STREAM, raw=True)
         self._unread: bytes | None = None
         start = self._numbers("start_pose", 6, "x y z roll pitch yaw, until there is odometry")
-        self._edge = to_tf(
-            "world", self._frame, Transform.from_xyz_rpy(start[:3], start[3:]), to_stamp(0)
-        )
+        self._pose = (Transform.from_xyz_rpy(start[:3], start[3:]), to_stamp(0))
         # Gazebo sends no odometry while it is paused, and a listener may join just then.
         self._repeat_timer = self.create_timer(1.0, self._publish_pose)
 
@@ -128,13 +127,12 @@ class Driver(Node):
 
     def _publish_pose(self) -> None:
         """Leave the odometry unread unless TF has a listener: reading it is most of the work."""
-        if not self._tf.get_subscription_count():
+        if not self._frames.is_heard:
             return
         if self._unread:
             message, self._unread = deserialize_message(self._unread, Odometry), None
-            pose = from_pose(message.pose.pose)
-            self._edge = to_tf("world", self._frame, pose, message.header.stamp)
-        self._tf.publish(TFMessage(transforms=[self._edge]))
+            self._pose = (from_pose(message.pose.pose), message.header.stamp)
+        self._frames.publish(*self._pose)
 
 
 def _timeout_problem(seconds: Any) -> str | None:

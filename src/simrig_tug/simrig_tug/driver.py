@@ -14,7 +14,6 @@ from sensor_msgs.msg import JointState
 from simrig_msgs.msg import FootprintVerdict
 from simrig_msgs.srv import CheckPath
 from std_msgs.msg import Header
-from tf2_msgs.msg import TFMessage
 
 from simrig_core.errors import InputError, SimrigError
 from simrig_core.transforms import Transform
@@ -22,8 +21,10 @@ from simrig_footprint import read_footprint
 from simrig_footprint.names import CHECK_SERVICE, PLAN_TOPIC
 from simrig_footprint.nodes.messages import to_path
 from simrig_ros import qos
-from simrig_ros.conversions import to_stamp, to_tf
+from simrig_ros.conversions import to_stamp
+from simrig_ros.frames import TrueFrames
 from simrig_ros.node import parameter, run_node
+from simrig_ros.twists import TwistInput
 from simrig_systems.channel import Message, NodeEnd
 from simrig_systems.run_folder import system_name
 from simrig_tug.layout import lay_out
@@ -39,7 +40,7 @@ class TugDriver(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("tug_driver", **options)
         model = parameter(self, "model", "tug", "the tug's name in Gazebo")
-        self._names = names = Names(model, self.get_namespace().strip("/"))
+        names = Names(model, self.get_namespace().strip("/"))
         if not (footprint := parameter(self, "footprint", "", "the file that it was built from")):
             raise InputError("give the parameter footprint: the file that the tug was built from")
         self._layout = lay_out(read_footprint(footprint))
@@ -48,7 +49,7 @@ class TugDriver(Node):
         self._plans = self.create_publisher(Path, PLAN_TOPIC, qos.LATCHED)
         self._outcomes = self.create_publisher(FootprintVerdict, names.outcome, qos.LATCHED)
         self._joints = self.create_publisher(JointState, "joint_states", qos.STREAM)
-        self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
+        self._frames = TrueFrames(self, names.root_frame)
         self._checks = self.create_client(CheckPath, CHECK_SERVICE)
         self._asking = self.create_timer(0.5, self._ask)
         self._predicted: FootprintVerdict | None = None
@@ -57,7 +58,7 @@ class TugDriver(Node):
         """Those that wait for the first verdict."""
         self._wake = self.create_guard_condition(self._take_events).trigger
         self._system = NodeEnd(system_name(SYSTEM_KIND, model), self._on_message)
-        self.create_subscription(Twist, names.command, self._on_command, qos.ANY_PUBLISHER)
+        TwistInput(self, names.command, self._on_command, qos.ANY_PUBLISHER)
 
     def _ask(self) -> None:
         # Until answered, because DDS drops a reply to a client that it has only half discovered.
@@ -90,9 +91,7 @@ class TugDriver(Node):
             return
         _, time, position, rotation, joints, angles, rates = message
         header = Header(stamp=to_stamp(time))
-        pose = Transform(position, rotation)
-        edge = to_tf(WORLD_FRAME, self._names.root_frame, pose, header.stamp)
-        self._tf.publish(TFMessage(transforms=[edge]))
+        self._frames.publish(Transform(position, rotation), header.stamp)
         self._joints.publish(
             JointState(header=header, name=joints, position=angles, velocity=rates)
         )

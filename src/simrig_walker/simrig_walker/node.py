@@ -7,13 +7,14 @@ from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
-from tf2_msgs.msg import TFMessage
 
 from simrig_core.transforms import Transform
 from simrig_ros import qos
-from simrig_ros.conversions import to_pose, to_stamp, to_tf
+from simrig_ros.conversions import to_pose, to_stamp
 from simrig_ros.diagnostics import Warnings
+from simrig_ros.frames import TrueFrames
 from simrig_ros.node import parameter, run_node
+from simrig_ros.twists import TwistInput
 from simrig_systems.channel import Message, NodeEnd
 from simrig_systems.run_folder import system_name
 from simrig_walker import names
@@ -36,10 +37,10 @@ class WalkerNode(Node):
             Odometry, names.odometry_topic(model), qos.STREAM
         )
         self._joint_publisher = self.create_publisher(JointState, "joint_states", qos.STREAM)
-        self._tf_publisher = self.create_publisher(TFMessage, "/tf", qos.STREAM)
+        self._frames = TrueFrames(self, self._frame)
         self._system = NodeEnd(system_name(names.SYSTEM_KIND, model), self._on_state)
         commands = names.command_topic(model)
-        self.create_subscription(Twist, commands, self._on_command, qos.ANY_PUBLISHER)
+        TwistInput(self, commands, self._on_command, qos.ANY_PUBLISHER)
 
     def _on_command(self, twist: Twist) -> None:
         if not all(
@@ -68,7 +69,7 @@ class WalkerNode(Node):
         self._joints.position, self._joints.velocity = [hinge_angle], [hinge_rate]
         self._odometry_publisher.publish(self._odometry)
         self._joint_publisher.publish(self._joints)
-        self._tf_publisher.publish(TFMessage(transforms=[to_tf("world", self._frame, pose, stamp)]))
+        self._frames.publish(pose, stamp)
 
 
 def main() -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simrig_bringup.installed import find_file
+from simrig_bringup.kinds.wheels import true_frames
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
 from simrig_composer.assembly import HULL_LINK
@@ -127,6 +128,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         **driver_parameters(vehicle),
         "start_pose": [float(value) for value in (*pose.position, *pose.rpy)],
         "command_timeout": keys.command_timeout,
+        **true_frames(f"{name}/", site),
     }
     limits = {"linear": 2.0 if hull and hull.rest else 0.5, "angular": 0.7}
     tools = Tools(cmd_vel_topic=topics.cmd_vel, cmd_vel_limits=limits)

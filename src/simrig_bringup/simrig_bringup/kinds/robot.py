@@ -8,23 +8,22 @@ from pathlib import Path
 
 from simrig_bringup.installed import model_folders, shipped
 from simrig_bringup.kinds.dance import dancer
+from simrig_bringup.kinds.own_tf import with_own_tf
+from simrig_bringup.kinds.wheels import Drivetrain
 from simrig_bringup.nodes import Node
-from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
-from simrig_core.arguments import argument, as_given, optional, positive, user_path, words
+from simrig_bringup.parts import Body, Entry, Part, Site, Tools, Wait
+from simrig_core.arguments import argument, as_given, one_of, optional, positive, user_path, words
 from simrig_core.errors import unknown_choice
 from simrig_core.names import in_namespace, is_topic_name
-from simrig_core.transforms import Transform
 from simrig_core.yaml_reader import Value
 from simrig_description.grounding import lifted, mask_fixed_base
 from simrig_description.model.kinematics import Joint
 from simrig_description.own_file import load_own_file, parse_xacro_args
 from simrig_description.poses import Placing, read_placing
+from simrig_description.report import Report
 from simrig_description.robot import Robot
 from simrig_puppet.body import KIND
 from simrig_puppet.model import held_model
-
-DRIVE_SPEED = 0.5
-"""m/s, that the viewer's Drive tool asks of a robot's own drive."""
 
 
 def _topic(value: Value) -> str:
@@ -61,6 +60,12 @@ class Keys:
     )
     pose_rate: float = argument(
         "60", positive, "joint states and link poses a simulated second", is_shared=True
+    )
+    tf: str = argument(
+        "shared",
+        one_of("shared", "own"),
+        "shared, or own: plain frames on /NAMESPACE/tf",
+        is_shared=True,
     )
     hip_id: int = argument(
         "4", Value.integer, "the DarkRoom tracker that places the robot", is_shared=True
@@ -99,7 +104,11 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     joints = tuple(joint.name for joint in robot.movable_joints)
     patterns = keys.passive_joints or ()
     passive = {name for name in joints if any(is_match(p, robot.name, name) for p in patterns)}
-    passive.update(() if keys.hold else robot.driven_joints)
+    drivetrain = Drivetrain(robot, report := Report())
+    if (control := robot.control(report)) and not control.is_native:
+        for controller in control.controllers:
+            drivetrain.stand_in(controller, control)
+    passive.update(() if keys.hold else (*robot.driven_joints, *drivetrain.free_joints()))
     gravity = site.world.findtext("gravity", "0 0 -9.8")
     model = held_model(
         robot, hold=keys.hold, passive_joints=passive, rate=keys.pose_rate, gravity=gravity
@@ -118,7 +127,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         "simulation_pose_topic": keys.simulation_pose_topic or "",
     }
     tools = _tools(robot, keys) | dance_tools
-    return Part(
+    part = Part(
         model=model,
         body=Body(robot.urdf(), namespace, tools, joints),
         nodes=(
@@ -132,19 +141,19 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         ),
         bridge=robot.bridge,
         cameras=robot.cameras,
-        odometry=tuple(
-            StartOdometry(d.odometry_topic, d.odometry_frame, d.base_frame, Transform(), False)
-            for d in robot.drives
-        ),
         stock_systems=robot.systems,
         python_systems=(KIND, *dance.python_systems),
         reset_services=(in_namespace(namespace, "roboy/reset_world"),),
         claims=frozenset(("ROS", each.ros_topic) for each in robot.bridge if each.to_ros),
         geodetic_origin=robot.geodetic_origin,
-        controls={"is_puppet": True, "has_dance": bool(dance.nodes), **_drive(robot, tools)},
-        remarks=remarks + ("" if entry.kind == "puppet" else _summary(robot, passive, keys.hold)),
+        controls={"is_puppet": True, "has_dance": bool(dance.nodes)},
+        remarks=remarks
+        + str(report)
+        + ("" if entry.kind == "puppet" else _summary(robot, passive)),
         ready_note=f"/{namespace}" if entry.name else robot.name,
     )
+    part = drivetrain.fit(part, passive, keys.hold, keys.pose_rate, site)
+    return with_own_tf(part) if keys.tf == "own" else part
 
 
 def _load(entry: Entry, keys: Keys) -> Robot:
@@ -173,21 +182,10 @@ def _tools(robot: Robot, keys: Keys) -> Tools:
         )
     if set(keys.look_joints) <= {joint.name for joint in robot.movable_joints}:
         tools["look_joints"] = dict(zip(("yaw", "pitch"), keys.look_joints, strict=True))
-    if robot.drives and (keys.passive_joints or not keys.hold):
-        sideways = DRIVE_SPEED * robot.drives[0].moves_sideways
-        tools["cmd_vel_topic"] = robot.drives[0].command_topic
-        tools["cmd_vel_limits"] = {"linear": DRIVE_SPEED, "angular": 1.0, "lateral": sideways}
     return tools
 
 
-def _drive(robot: Robot, tools: Tools) -> dict[str, object]:
-    if not robot.drives:
-        return {}
-    axes = ("forward", "turn", *("sideways",) * robot.drives[0].moves_sideways)
-    return {"drive": {"topic": tools.get("cmd_vel_topic"), "axes": axes}}
-
-
-def _summary(robot: Robot, passive: Iterable[str], is_held: bool) -> str:
+def _summary(robot: Robot, passive: Iterable[str]) -> str:
     """Return the robot's joints and sensor topics, for its user to read."""
 
     def motion(joint: Joint) -> str:
@@ -206,5 +204,4 @@ def _summary(robot: Robot, passive: Iterable[str], is_held: bool) -> str:
     count, commands = len(robot.movable_joints), in_namespace(robot.namespace, "joint_commands")
     lines = [f"{robot.name}: {count} joint{'s' * (count != 1)}, commanded on {commands}"]
     lines += [f"  {name:<{width}}  {text}" for name, text in rows]
-    lines += ["  It is held; hold:=false lets its drive move it."] * bool(robot.drives and is_held)
     return "".join(f"{line}\n" for line in lines)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simrig_bringup.installed import find_file
+from simrig_bringup.kinds.wheels import true_frames
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
 from simrig_core.arguments import argument, optional
@@ -62,15 +63,15 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         },
     )
     checker = tug.checker_parameters(obstacles := folder / "obstacles.yaml")
+    # Its wheels' odometry starts where it does.
+    driver = tug.driver_parameters() | true_frames(names.frame_prefix, site, tug.pose)
     # The run's own map is among the obstacles already, as walls.
     remappings = {MAP_TOPIC: "~/map"} if site.has_map else {}
     return Part(
         model=tug.steered_model(site.world.get("name", ""), keys.speed, keys.drive),
         body=Body(tug.urdf, namespace, tools),
         nodes=(
-            Node(
-                "simrig_tug", "tug_driver", tug.driver_parameters(), namespace=namespace, side="sim"
-            ),
+            Node("simrig_tug", "tug_driver", driver, namespace=namespace, side="sim"),
             Node("simrig_footprint", "footprint_checker", checker, "", namespace, remappings),
         ),
         waits=(

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from simrig_bringup.kinds.wheels import true_frames
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, Tools, Wait
 from simrig_core.arguments import angle, argument, one_of, optional, positive, user_path
@@ -73,7 +74,11 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         for setting, value in asdict(body).items():
             add_element(plugin, setting, value)
     seen = Body(urdf, entry.namespace, tools)
-    parameters = {"model": name, "frame_prefix": seen.frame_prefix}
+    parameters = {
+        "model": name,
+        "frame_prefix": seen.frame_prefix,
+        **true_frames(seen.frame_prefix, site),
+    }
     node = Node("simrig_walker", "walker", parameters, namespace=entry.namespace, side="sim")
     waits = Wait("message", names.odometry_topic(name), "sim"), Wait("subscriber", commands, "sim")
     return Part(

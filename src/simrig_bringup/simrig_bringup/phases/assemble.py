@@ -1,8 +1,9 @@
 """Assemble: the parts go into one world, and then comes what depends on the whole of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Part
 from simrig_bringup.phases.read import Setup
 from simrig_bringup.phases.rendering import adjust_cameras, connect_cameras, shutter
@@ -76,10 +77,23 @@ def _with_further_topics(parts: Sequence[Part]) -> list[Part]:
             for each in part.cameras
             if each.image_topic in free and (info := free.get(each.info_topic))
         ]
+        nodes = tuple(_serving_further(node, free) for node in part.nodes)
         result.append(
-            replace(part, bridge=(*part.bridge, *bridge), cameras=(*part.cameras, *cameras))
+            replace(
+                part, nodes=nodes, bridge=(*part.bridge, *bridge), cameras=(*part.cameras, *cameras)
+            )
         )
     return result
+
+
+def _serving_further(node: Node, further: Mapping[str, str]) -> Node:
+    """Add the further names to those of a node's parameters that list topics."""
+    longer = {
+        name: [*topics, *(further[topic] for topic in topics if topic in further)]
+        for name, topics in node.parameters.items()
+        if name.endswith("_topics") and isinstance(topics, list)
+    }
+    return replace(node, parameters={**node.parameters, **longer})
 
 
 def _survey(setup: Setup, parts: Sequence[Part]) -> None:

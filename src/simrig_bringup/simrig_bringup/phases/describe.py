@@ -32,7 +32,11 @@ def describe(setup: Setup, run_dir: Path, faults: Faults) -> tuple[Part, ...]:
     for other in others:
         if other.model is not None:
             world.add_model(other.model)
-    site = Site(world.element, run_dir / "robots", setup.surroundings.map is not None)
+    has_map, is_external = (
+        setup.surroundings.map is not None,
+        setup.options.localization == "external",
+    )
+    site = Site(world.element, run_dir / "robots", has_map, is_external)
     described: list[tuple[Entry, Part]] = []
     names = []
     for entry in setup.robots:

@@ -20,6 +20,7 @@ _RESET_PROOF = {
     *("Physics", "UserCommands", "SceneBroadcaster", "PythonSystemLoader", "ApplyLinkWrench"),
     *("Sensors", "Imu", "NavSat", "Contact", "JointStatePublisher", "OdometryPublisher"),
     *("DiffDrive", "Thruster", "Hydrodynamics"),
+    *("AckermannSteering", "MecanumDrive", "VelocityControl"),
 }
 """The systems that are known to work after a reset. Buoyancy, for one, does not."""
 

@@ -25,12 +25,18 @@ def state_publishers(assembly: Assembly, options: Options) -> Iterator[Part]:
     for body in assembly.bodies.values():
         parameters = {
             "robot_description": body.urdf,
-            "frame_prefix": body.frame_prefix,
+            "frame_prefix": "" if body.has_own_tf else body.frame_prefix,
             "publish_frequency": 200.0,
             # Or it drops each state whose stamp has not advanced, as while the run is paused.
             **({"ignore_timestamp": True} if is_stock else {"lazy": bool(body.gz_joint_states)}),
         }
-        node = Node(*program, parameters, namespace=body.namespace, follows_clock=is_stock)
+        node = Node(
+            *program,
+            parameters,
+            namespace=body.namespace,
+            remappings=body.tf_remappings,
+            follows_clock=is_stock,
+        )
         yield Part(nodes=(node,), waits=(Wait("message", body.description_topic),))
 
 
@@ -38,6 +44,7 @@ def controls(assembly: Assembly, options: Options, world_file: Path) -> Part:
     """Return the node that pauses, steps, resets and changes the world, and watches its systems."""
     parts, starts = assembly.parts, [start for part in assembly.parts for start in part.odometry]
     has_shutter = assembly.world.element.find(f"model[@name='{SHUTTER}']") is not None
+    has_map = any(node.executable == "map_publisher" for part in parts for node in part.nodes)
     parameters = {
         "world": assembly.world.name,
         "world_file": world_file,
@@ -52,6 +59,8 @@ def controls(assembly: Assembly, options: Options, world_file: Path) -> Part:
         "odometry_frames": [start.frame for start in starts],
         "odometry_child_frames": [start.child_frame for start in starts],
         "odometry_poses": [float(n) for s in starts for n in (*s.pose.position, *s.pose.rotation)],
+        # The map's own node publishes that frame.
+        "map_frame": any("drive" in part.controls for part in parts) and not has_map,
         "shutter": SHUTTER_TOPIC if has_shutter else "",
     }
     return Part(
@@ -105,6 +114,7 @@ def viewer_offer(assembly: Assembly, options: Options) -> dict[str, Any]:
             "description_topic": body.description_topic,
             "joint_states_topic": in_namespace(body.namespace, "joint_states"),
             "frame_prefix": body.frame_prefix,
+            **({"tf_topics": list(body.tf_remappings.values())} if body.has_own_tf else {}),
             **body.tools,
         }
         for name, body in assembly.bodies.items()
@@ -116,7 +126,8 @@ def viewer_offer(assembly: Assembly, options: Options) -> dict[str, Any]:
             "image_topic": camera.image_topic,
             "compressed_topic": compressed_beside(camera.image_topic),
             "info_topic": camera.info_topic,
-            "frame": camera.frame,
+            "frame": (part.body.frame_prefix if part.body and part.body.has_own_tf else "")
+            + camera.frame,
         }
         for part in assembly.parts
         for camera in part.cameras

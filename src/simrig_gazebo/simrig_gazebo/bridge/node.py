@@ -22,6 +22,7 @@ from simrig_ros.dds import make_room_for_large_messages
 from simrig_ros.diagnostics import Warnings
 from simrig_ros.echoes import Echoes
 from simrig_ros.node import parameter, run_node
+from simrig_ros.twists import TwistInput
 
 LAZY_PERIOD = 0.25
 """Wall-clock seconds between two looks for the Gazebo listeners of lazy entries."""
@@ -60,6 +61,8 @@ class Crossing:
         self._to_gz = entry.to_gz and not (entry.to_ros and entry.gz_type == "gz.msgs.Clock")
         # Gazebo sends the time on every step, and even dropping most of that takes some CPU.
         self._is_lazy = entry.lazy or entry.gz_type == "gz.msgs.Clock"
+        is_twist = entry.ros_type == "geometry_msgs/msg/Twist"
+        self._takes_both_twists = is_twist and not (entry.lazy or entry.to_ros)
         self._echoes = Echoes(entry.subscriber_queue + _ECHO_MARGIN)
         self._ros_subscription: Any = None
         self._ros_thread: threading.Thread | None = None
@@ -96,7 +99,11 @@ class Crossing:
         if self._to_gz:
             # Gazebo would count this bridge's own subscription as a listener.
             wanted = not entry.lazy or entry.to_ros or self._gz_publisher.has_listeners
-            if wanted and not self._ros_subscription:
+            if self._takes_both_twists:
+                self._ros_subscription = self._ros_subscription or TwistInput(
+                    self._node, entry.ros_topic, self._from_twist, self._qos(entry.subscriber_queue)
+                )
+            elif wanted and not self._ros_subscription:
                 self._ros_subscription = self._node.create_subscription(
                     self._converter.ros_class,
                     entry.ros_topic,
@@ -136,6 +143,9 @@ class Crossing:
         if not (self._entry.to_ros and self._echoes.is_echo(data, info["source_timestamp"])):
             self._ros_thread = threading.current_thread()
             self._gz_publisher.publish(data)
+
+    def _from_twist(self, twist: Any) -> None:
+        self._from_ros(twist, {})
 
     def _drop(self, error: Exception) -> None:
         if self._node.context.ok():

@@ -23,11 +23,14 @@ export class Simulation {
   ) {
     this.robots = scenario.robots.map((offer) => new Robot(offer, bridge, this.frames));
     this.chosenRobot = new State(this.robots[0]);
-    for (const topic of ["/tf", "/tf_static"]) {
+    const own = scenario.robots.flatMap(({ tf_topics = [], frame_prefix }) =>
+      tf_topics.map((topic) => [topic, frame_prefix] as const),
+    );
+    for (const [topic, prefix] of [["/tf", ""], ["/tf_static", ""], ...own] as const) {
       bridge.subscribe(
         topic,
         "tf2_msgs/msg/TFMessage",
-        ({ transforms }) => this.frames.update(transforms),
+        ({ transforms }) => this.frames.update(transforms, prefix),
         ALL_OF_TF,
       );
     }

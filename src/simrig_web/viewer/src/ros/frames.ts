@@ -6,6 +6,9 @@ import { FIXED_FRAME } from "./scenario";
 /** Metres, and radians. Anything less is not worth drawing again. */
 const LEAST_MOVE = 1e-4;
 
+/** The frames that all robots have in common, so that they take no prefix. */
+const SHARED = [FIXED_FRAME, "map"];
+
 const position = new Vector3();
 const rotation = new Quaternion();
 
@@ -30,13 +33,14 @@ export class Frames {
     return isWithin(frame, this.root);
   }
 
-  update(transforms: TransformStamped[]): void {
-    if (transforms.filter((each) => this.place(each)).length) this.moved.emit();
+  update(transforms: TransformStamped[], prefix = ""): void {
+    if (transforms.filter((each) => this.place(each, prefix)).length) this.moved.emit();
   }
 
-  private place({ header, child_frame_id, transform }: TransformStamped): boolean {
-    const parent = this.get(header.frame_id);
-    const child = this.get(child_frame_id);
+  private place({ header, child_frame_id, transform }: TransformStamped, prefix: string): boolean {
+    const named = (frame: string) => (SHARED.includes(frame) ? frame : prefix + frame);
+    const parent = this.get(named(header.frame_id));
+    const child = this.get(named(child_frame_id));
     const { translation: t, rotation: q } = transform;
     if (![t.x, t.y, t.z, q.x, q.y, q.z, q.w].every(Number.isFinite)) return false;
     position.copy(t);

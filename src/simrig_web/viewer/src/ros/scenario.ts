@@ -7,6 +7,8 @@ export interface RobotOffer {
   description_topic: string;
   joint_states_topic: string;
   frame_prefix: string;
+  /** Its own `tf` and `tf_static`, if it has them. Frames there lack the prefix. */
+  tf_topics?: string[];
   joint_command_topic?: string;
   position_topic?: string;
   root_offset?: [number, number, number];
@@ -15,6 +17,7 @@ export interface RobotOffer {
   hold_service?: string;
   held_topic?: string;
   cmd_vel_topic?: string;
+  cmd_vel_is_stamped?: boolean;
   cmd_vel_limits?: { linear?: number; angular?: number; lateral?: number };
   root_frame?: string;
   look_joints?: { yaw?: string; pitch?: string };

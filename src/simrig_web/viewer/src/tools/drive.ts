@@ -44,9 +44,11 @@ export class Drive implements Tool {
 
   constructor(simulation: Simulation) {
     for (const robot of simulation.robots) {
-      const topic = robot.offer.cmd_vel_topic;
-      const type = "geometry_msgs/msg/Twist";
-      if (topic) this.senders.set(robot, simulation.bridge.publisher(topic, type));
+      const { cmd_vel_topic: topic, cmd_vel_is_stamped: isStamped } = robot.offer;
+      if (!topic) continue;
+      const type = isStamped ? "geometry_msgs/msg/TwistStamped" : "geometry_msgs/msg/Twist";
+      const publish = simulation.bridge.publisher(topic, type);
+      this.senders.set(robot, isStamped ? (twist) => publish({ twist }) : publish);
     }
     this.throttle.value = "1";
     this.throttle.addEventListener("input", () => this.update());

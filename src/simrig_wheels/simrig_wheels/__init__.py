@@ -1,0 +1,1 @@
+"""Wheeled bases: their commands, their odometry and their frames."""
