@@ -10,13 +10,13 @@ from simrig_core.waiting import wait_until
 class TfTree:
     """The newest transform of every edge. Leaving a `with` block unsubscribes."""
 
-    def __init__(self, ros):
+    def __init__(self, ros, namespace=""):
         self.edges = {}
         self._node = ros.node
         latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         self._subscriptions = [
-            ros.node.create_subscription(TFMessage, "/tf", self._take, 100),
-            ros.node.create_subscription(TFMessage, "/tf_static", self._take, latched),
+            ros.node.create_subscription(TFMessage, f"{namespace}/tf", self._take, 100),
+            ros.node.create_subscription(TFMessage, f"{namespace}/tf_static", self._take, latched),
         ]
 
     def _take(self, message):
