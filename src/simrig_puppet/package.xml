@@ -6,6 +6,8 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>control_msgs</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>roboy_communication_middleware</exec_depend>
   <exec_depend>roboy_communication_simulation</exec_depend>

@@ -1,6 +1,8 @@
 """One robot of a run, as a script has it."""
 
+import math
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,7 +13,7 @@ import numpy as np
 from simrig.drives import Drive, Propellers, drive_of
 from simrig.link import Link
 from simrig.sensors import Sensor
-from simrig.values import Joint, Numbers, Pose, Velocity, number, vector
+from simrig.values import Joint, Numbers, Pose, Velocity, number, numbers_by_name, vector
 from simrig_core.errors import InputError, unknown_choice
 from simrig_core.transforms import Transform
 from simrig_dance.dance import KIND as DANCE
@@ -38,7 +40,17 @@ class Robot:
     def joints(self) -> dict[str, Joint]:
         """Each joint that has a position, by name, as it is now."""
         names, (positions, velocities) = self._joint_names, self._link.ask("joints", self.name)
-        return dict(zip(names, map(Joint, positions, velocities), strict=True))
+        efforts = self._read("efforts") if self._has_motors else {}
+        return {
+            name: Joint(position, velocity, efforts.get(name, math.nan))
+            for name, position, velocity in zip(names, positions, velocities, strict=True)
+        }
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether one of its joints is still on its way: it has neither arrived nor stalled."""
+        self._require_puppet("takes no joint commands")
+        return bool(self._read("is_moving"))
 
     @property
     def pose(self) -> Pose:
@@ -67,17 +79,34 @@ class Robot:
             raise unknown_choice("sensor", name, self._sensors)
         return self._sensors[name]
 
-    def command(self, targets: Mapping[str, float]) -> None:
-        """Put joints at positions. For a boat: give propellers commands from -1 to 1."""
-        if not isinstance(targets, Mapping):
-            raise InputError(f"a command is a dict of names and numbers, not {targets!r:.60}")
-        values = {name: number(value, repr(name)) for name, value in targets.items()}
-        if isinstance(self._drive, Propellers):
-            self._drive.throttle(values)
+    def command(
+        self,
+        targets: Mapping[str, float] | None = None,
+        *,
+        velocities: Mapping[str, float] | None = None,
+        efforts: Mapping[str, float] | None = None,
+    ) -> None:
+        """Send joints to positions, or give their motors velocities or efforts.
+
+        For a boat, `targets` are its propellers' commands, from -1 to 1.
+        """
+        positions, speeds, forces = map(numbers_by_name, (targets, velocities, efforts))
+        if isinstance(self._drive, Propellers) and not (speeds or forces):
+            self._drive.throttle(positions)
             return
         self._require_puppet("takes no joint commands")
-        _, by_index = self._commands.joints(list(values), list(values.values()))
-        self._tell(PUPPET, ("pose", by_index))
+        for name, count in Counter([*positions, *speeds, *forces]).items():
+            if count > 1:
+                raise InputError(f"{name} can take only one of a position, velocity and effort")
+        commands = self._commands
+        messages = [
+            ("pose", commands.joints(list(positions), list(positions.values()))[1]),
+            commands.velocities(list(speeds), list(speeds.values())),
+            commands.efforts(list(forces), list(forces.values())),
+        ]
+        for message in messages:
+            if message[1]:
+                self._tell(PUPPET, message)
 
     def drive(
         self, forward: float = 0.0, turn: float = 0.0, *, sideways: float = 0.0, up: float = 0.0
@@ -123,6 +152,9 @@ class Robot:
     def _describe(self) -> Any:
         return self._link.ask("describe", self.name, PUPPET)
 
+    def _read(self, what: str) -> Any:
+        return self._link.ask("read", self.name, PUPPET, what)
+
     def _require_puppet(self, otherwise: str) -> None:
         if not self._controls.get("is_puppet"):
             raise InputError(f"{self.name} {otherwise}: it is not of the kind robot")
@@ -156,6 +188,10 @@ class Robot:
             return Body([], links, mass, is_anchored=False)
         joints, *fields, _ = self._describe()
         return Body([JointInfo(*joint) for joint in joints], *fields)
+
+    @cached_property
+    def _has_motors(self) -> bool:
+        return bool(self._controls.get("is_puppet")) and any(j.is_motor for j in self._body.joints)
 
     @cached_property
     def _commands(self) -> Commands:

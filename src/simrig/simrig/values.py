@@ -45,7 +45,7 @@ class Joint(NamedTuple):
     position: float
     velocity: float
     effort: float = math.nan
-    """Not a number where it is not known, as for a posed joint."""
+    """What its motor gives, in N m or N. Not a number for a joint that has none."""
 
 
 def number(value: Any, what: str) -> float:
@@ -53,6 +53,13 @@ def number(value: Any, what: str) -> float:
     if isinstance(value, numbers.Real) and math.isfinite(value):
         return float(value)
     raise InputError(f"{what} must be a finite number, not {value!r:.60}")
+
+
+def numbers_by_name(values: Any) -> dict[str, float]:
+    """Return a dict of finite numbers, or raise InputError. None is an empty one."""
+    if not isinstance(values, Mapping | None):
+        raise InputError(f"a command is a dict of names and numbers, not {values!r:.60}")
+    return {name: number(value, repr(name)) for name, value in (values or {}).items()}
 
 
 def vector(values: Any, what: str, size: int = 3) -> tuple[float, ...]:

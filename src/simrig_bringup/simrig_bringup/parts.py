@@ -117,6 +117,8 @@ class Part:
 
     model: Element | None = None
     place: Place = COMMAND_LINE
+    hidden_models: tuple[Element, ...] = ()
+    """Those that only its systems know of."""
     solid: Element | None = None
     """A flat model of its collision shapes, if `model` does not show them."""
     body: Body | None = None

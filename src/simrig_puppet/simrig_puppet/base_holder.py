@@ -1,12 +1,13 @@
 """Keeps a model's base at its held pose, or lets it go. Runs inside Gazebo.
 
 Setting the pose before each step is not enough, because the step that follows moves the model
-again. So that step is made to move nothing, in one of two ways:
+again. So that step is made to move nothing, in one of three ways:
 
 - Tossed: the whole model starts the step rising at just the speed that gravity takes away. In free
   fall no joint bears load. This is cheap, but an IMU reads zero.
 - Carried: each link's weight is cancelled by a force. Sensors then read what they would at rest,
   and the loose links below a passive joint still hang.
+- Ballasted: see `simrig_puppet.ballast`. The joints bear their real load.
 """
 
 from typing import Any
@@ -15,6 +16,8 @@ from xml.etree.ElementTree import Element
 from simrig_core.errors import SimrigError
 from simrig_core.transforms import Transform
 from simrig_core.values import parse_switch
+from simrig_puppet.ballast import Ballast
+from simrig_systems import raw_ecm
 from simrig_systems.gazebo import from_gz_pose, gz_math, to_gz_pose
 from simrig_systems.motion import Motion
 
@@ -42,6 +45,8 @@ class BaseHolder:
         self._root.enable_velocity_checks(ecm, True)
         self.is_anchored = settings.find("anchor") is not None
         self.is_welded = settings.findtext("anchor") == "weld"
+        ballast = settings.findtext("ballast")
+        self._ballast = Ballast(ballast, self._root) if ballast else None
         self._starts_held = switch("hold", "true") or self.is_anchored
         root_pose = numbers("root_pose", "0 0 0 0 0 0")
         self._root_from_model = Transform.from_xyz_rpy(root_pose[:3], root_pose[3:]).inverse()
@@ -65,6 +70,13 @@ class BaseHolder:
         self._sets_velocity = False
         self._is_placed = False
         self._set_pose(self._start)
+        if self._ballast:
+            self._ballast.forget()
+
+    @property
+    def loads_joints(self) -> bool:
+        """Whether the joints bear the robot's weight."""
+        return self.is_welded or self._ballast is not None or not self.is_held
 
     def hold(self, is_held: bool, ecm: Any) -> None:
         """Take hold where the model is now, or let go."""
@@ -90,24 +102,25 @@ class BaseHolder:
         """Prepare a step of this length, before which a joint jumps by `jump`."""
         if self.is_welded:
             return
+        if self._ballast:
+            (self._ballast.tie if self.is_held else self._ballast.untie)(ecm)
         if self.is_held or self._is_placed:
-            is_tossed = self._is_placed or not self._is_carried or jump > _LARGEST_CARRIED_JUMP
             if self._is_placed or jump or self._has_strayed(ecm):
                 self._model.set_world_pose_cmd(ecm, self._gz_pose)
-            self._set_velocity(self._upward * seconds if is_tossed else self._zero, self._zero, ecm)
-            if seconds and not is_tossed:
-                for link, lift in self._lifts:
+            if self._ballast:
+                self._set_velocity(self._zero, ecm)
+            elif self._is_placed or not self._is_carried or jump > _LARGEST_CARRIED_JUMP:
+                self._set_velocity(self._upward * seconds, ecm)
+            else:
+                self._set_velocity(self._zero, ecm)
+                for link, lift in self._lifts if seconds else ():
                     link.add_world_force(ecm, lift)
             self._is_placed = False
         elif self._sets_velocity:
-            # Gazebo keeps a velocity command, as zero, until the world is reset. To undo that,
-            # command the velocity that the base has anyway.
-            turn = self._root.world_pose(ecm).rot()
-            self._set_velocity(
-                turn.rotate_vector_reverse(self._root.world_linear_velocity(ecm)),
-                turn.rotate_vector_reverse(self._root.world_angular_velocity(ecm)),
-                ecm,
-            )
+            # Gazebo would keep these, as zero, until the world is reset.
+            for command in ("LinearVelocityCmd", "AngularVelocityCmd"):
+                raw_ecm.remove_component(ecm, self._root.entity(), command)
+            self._sets_velocity = False
 
     def _set_pose(self, world_from_model: Transform) -> None:
         self._pose, self._gz_pose = world_from_model, to_gz_pose(world_from_model)
@@ -123,10 +136,10 @@ class BaseHolder:
             and pose.rot().equal(self._root_rotation, _TOLERANCE)
         )
 
-    def _set_velocity(self, linear: Any, angular: Any, ecm: Any) -> None:
-        """Set the root link's velocity, in its own frame."""
+    def _set_velocity(self, linear: Any, ecm: Any) -> None:
+        """Set the root link's velocity, in its own frame, and stop its turning."""
         self._root.set_linear_velocity(ecm, linear)
-        self._root.set_angular_velocity(ecm, angular)
+        self._root.set_angular_velocity(ecm, self._zero)
         self._sets_velocity = True
 
     def _model_pose(self, ecm: Any) -> Transform:

@@ -4,6 +4,26 @@ from typing import NamedTuple
 
 KIND = "puppet"
 
+PLAY = 1e-5
+"""How far beyond its limits a motor's hard stops lie. A servo that touches one sticks to it."""
+
+
+class Rating(NamedTuple):
+    """What a motor can do. Units are those of its joint: rad and N m, or m and N."""
+
+    lower: float
+    upper: float
+    effort: float
+    top_speed: float
+    """It may be infinite."""
+    speed: float
+    acceleration: float
+    """With `speed`, how it goes to a position that it is given without a time."""
+    damping: float = 0.0
+    friction: float = 0.0
+    stiffness: float = 0.0
+    spring_rest: float = 0.0
+
 
 class JointInfo(NamedTuple):
     """A revolute, continuous or prismatic joint. Limits are radians or metres, or infinite."""
@@ -15,6 +35,10 @@ class JointInfo(NamedTuple):
     """Left to the robot's own controllers."""
     leader: str = ""
     """The joint that this one mimics, if any."""
+    is_motor: bool = False
+    """Moved by a force, where the others are posed."""
+    is_endless: bool = False
+    """Whether it turns, and has no limits."""
 
     def clamp(self, position: float) -> float:
         """Return the nearest position within the limits."""
@@ -40,5 +64,9 @@ class State(NamedTuple):
     is_held: bool
     positions: list[float]
     velocities: list[float]
+    efforts: list[float]
+    """NaN for a joint with no motor, and empty if none has one."""
+    setpoints: list[tuple[float, float, float]]
+    """The position, velocity and acceleration that each joint is told to have."""
     link_poses: list[tuple[float, ...]]
     """x, y, z, qx, qy, qz, qw in the world frame."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from simrig_core.errors import unknown_choice
 from simrig_core.names import ros_name
 from simrig_puppet.body import Body, JointInfo
+from simrig_puppet.orders import Trajectory
 from simrig_systems.channel import Message
 
 WARNING_KINDS = ("dropped commands", "skipped joints", "clamped positions", "foreign stamps")
@@ -38,6 +39,7 @@ class Point(NamedTuple):
     """Seconds after the trajectory's start."""
     positions: Sequence[float]
     velocities: Sequence[float] = ()
+    accelerations: Sequence[float] = ()
 
 
 def index_by_name(names: Sequence[str]) -> dict[str, int]:
@@ -61,16 +63,34 @@ class Commands:
         targets = {i: self._clamp(joint, positions[n]) for n, i, joint in self._usable(names)}
         return ("joints", targets)
 
+    def velocities(self, names: Sequence[str], velocities: Sequence[float]) -> Message:
+        """Make motors move at these velocities."""
+        return ("velocities", self._for_motors(names, velocities, "velocities"))
+
+    def efforts(self, names: Sequence[str], efforts: Sequence[float]) -> Message:
+        """Make motors apply these efforts."""
+        return ("efforts", self._for_motors(names, efforts, "efforts"))
+
     def trajectory(
         self, names: Sequence[str], points: Sequence[Point], stamp: float, now: float
     ) -> Message:
-        """Move joints through points from the time `stamp`, or from now if that is zero."""
+        """Move joints through points, whose times count from `stamp`, or from now if that is 0."""
         if not points:
             return ("stop",)
+        trajectory = self.checked_trajectory(names, points, stamp, now)
+        for index, knots in trajectory.points.items():
+            knots[:] = [(self._clamp(self._body.joints[index], k[0]), *k[1:]) for k in knots]
+        return ("trajectory", *trajectory)
+
+    def checked_trajectory(
+        self, names: Sequence[str], points: Sequence[Point], stamp: float, now: float
+    ) -> Trajectory:
+        """Return the trajectory as it is asked for, past the joints' limits or not."""
         for point in points:
             _check_values(names, point.positions, "positions")
-            if len(point.velocities):
-                _check_values(names, point.velocities, "velocities")
+            for what in ("velocities", "accelerations"):
+                if len(rates := getattr(point, what)):
+                    _check_values(names, rates, what)
         times = [point.time for point in points]
         if times[0] < 0 or any(later <= time for time, later in pairwise(times)):
             raise DroppedCommandError("time_from_start must increase from each point to the next")
@@ -79,15 +99,15 @@ class Commands:
                 "foreign stamps", "a trajectory's stamp is not simulated time; it starts now"
             )
             stamp = 0.0
-        is_cubic = all(len(point.velocities) for point in points)
+
+        def knot(point: Point, n: int) -> tuple[float, float | None, float | None]:
+            velocity, acceleration = (_bounded(r[n]) if len(r) else None for r in point[2:])
+            return _bounded(point.positions[n]), velocity, acceleration
+
         tracks = {
-            index: (
-                [self._clamp(joint, point.positions[n]) for point in points],
-                [float(point.velocities[n]) for point in points] if is_cubic else [],
-            )
-            for n, index, joint in self._usable(names)
+            index: [knot(point, n) for point in points] for n, index, _ in self._usable(names)
         }
-        return ("trajectory", stamp, times, tracks)
+        return Trajectory(stamp, times, tracks)
 
     def place(self, position: Sequence[float]) -> Message:
         """Move the model's frame to a position in the world."""
@@ -124,6 +144,15 @@ class Commands:
         if self._body.is_anchored:
             raise DroppedCommandError("the robot is fixed to the world")
 
+    def _for_motors(
+        self, names: Sequence[str], values: Sequence[float], what: str
+    ) -> dict[int, float]:
+        _check_values(names, values, what)
+        usable = list(self._usable(names))
+        for name in (joint.name for _, _, joint in usable if not joint.is_motor):
+            self._warn("skipped joints", f"the joint {name!r} takes no {what} without motors:=true")
+        return {index: _bounded(values[n]) for n, index, joint in usable if joint.is_motor}
+
     def _usable(self, names: Sequence[str]) -> Iterator[tuple[int, int, JointInfo]]:
         """Yield each joint that takes commands: its place in `names`, its index, and itself."""
         joints = self._body.joints
@@ -140,7 +169,7 @@ class Commands:
                 self._warn("skipped joints", f"the joint {name!r} follows {leader!r}")
 
     def _clamp(self, joint: JointInfo, position: float) -> float:
-        clamped = min(max(joint.clamp(float(position)), -FARTHEST), FARTHEST)
+        clamped = _bounded(joint.clamp(position))
         if abs(clamped - position) > _LIMIT_TOLERANCE:
             self._warn(
                 "clamped positions",
@@ -157,6 +186,10 @@ def tracked_position(
     if len(ids) != len(positions):
         raise DroppedCommandError(f"{len(ids)} ids but {len(positions)} positions")
     return dict(zip(ids, positions, strict=True)).get(wanted)
+
+
+def _bounded(value: float) -> float:
+    return min(max(float(value), -FARTHEST), FARTHEST)
 
 
 def _check_values(names: Sequence[str], values: Sequence[float], what: str) -> None:

@@ -1,12 +1,14 @@
 """The node that passes commands to a model's puppet system, and publishes its state."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rclpy.node import Node
 from roboy_communication_middleware.msg import DarkRoomSensor, JointCommand, Position
 from roboy_communication_simulation.msg import ExternalForce
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
@@ -15,9 +17,12 @@ from simrig_puppet.commands import (
     WARNING_KINDS,
     Commands,
     DroppedCommandError,
-    Point,
     tracked_position,
 )
+from simrig_puppet.controllers.action import Action, Puppet
+from simrig_puppet.controllers.gripper import GripperController
+from simrig_puppet.controllers.specs import ForwardSpec, GripperSpec, TrajectorySpec, parse_specs
+from simrig_puppet.controllers.trajectory import TrajectoryController, points_of
 from simrig_puppet.names import Names
 from simrig_puppet.outputs import Outputs
 from simrig_ros import qos
@@ -43,6 +48,8 @@ class PuppetNode(Node):
         self._names = Names(self)
         self._outputs = Outputs(self, model, self._names)
         self._time = 0.0
+        self._specs = parse_specs(parameter(self, "controllers", "[]", "JSON, from a run's plan"))
+        self._actions: list[Action] = []
         topic = parameter(self, "dance_topic", "", "where the poses of its own dance are shown")
         self._dance = self.create_publisher(JointCommand, topic, qos.STREAM) if topic else None
         self._echoes = Echoes(_MOST_ECHOES)
@@ -54,6 +61,11 @@ class PuppetNode(Node):
                 state = State(*fields)
                 self._time = state.time
                 self._outputs.publish(state)
+                for action in self._actions:
+                    action.publish(state)
+            case ("progress" | "outcome" | "reset", *_):
+                for action in self._actions:
+                    action.on_report(report)
             case ("dance", names, positions):
                 self._show_dance(JointCommand(link_name=names, angle=positions))
             case ("warning", kind, text):
@@ -62,6 +74,7 @@ class PuppetNode(Node):
                 body = Body([JointInfo(*joint) for joint in joints], *fields)
                 self._outputs.describe(body)
                 self._commands = Commands(body, self._warnings.warn)
+                self._open_controllers(body)
                 self._open_inputs()
 
     def _show_dance(self, command: JointCommand) -> None:
@@ -69,6 +82,17 @@ class PuppetNode(Node):
         if self._dance and self._dance.get_subscription_count() > 1:
             with self._echoes.publishing(bytes(command.angle)):
                 self._dance.publish(command)
+
+    def _open_controllers(self, body: Body) -> None:
+        puppet = Puppet(self, body, self._system.send, self._warnings.warn, lambda: self._time)
+        for spec in self._specs:
+            match spec:
+                case TrajectorySpec():
+                    self._actions.append(TrajectoryController(puppet, spec))
+                case GripperSpec():
+                    self._actions.append(GripperController(puppet, spec))
+                case ForwardSpec():
+                    self._take(Float64MultiArray, spec.topic, partial(self._forward, spec))
 
     def _open_inputs(self) -> None:
         joints, place, names = self._commands.joints, self._commands.place, self._names
@@ -78,7 +102,7 @@ class PuppetNode(Node):
                 names("middleware/JointCommand"),
                 lambda m: joints(m.link_name, m.angle),
             ),
-            (JointState, ["joint_commands"], lambda m: joints(m.name, m.position)),
+            (JointState, ["joint_commands"], self._joint_command),
             (JointTrajectory, ["joint_trajectory"], self._trajectory),
             (Position, names("middleware/Position", "position"), lambda m: place((m.x, m.y, m.z))),
             (DarkRoomSensor, names("middleware/DarkRoom/sensor_location"), self._tracked),
@@ -104,13 +128,22 @@ class PuppetNode(Node):
 
         self.create_subscription(kind, topic, pass_on, qos.COMMANDS)
 
+    def _joint_command(self, message: JointState) -> Message:
+        """Take its first array that is filled: a whole state, as sliders send, is a pose."""
+        if message.position or not (message.velocity or message.effort):
+            return self._commands.joints(message.name, message.position)
+        if message.velocity:
+            return self._commands.velocities(message.name, message.velocity)
+        return self._commands.efforts(message.name, message.effort)
+
+    def _forward(self, spec: ForwardSpec, message: Float64MultiArray) -> Message:
+        commands = self._commands
+        ways = {"position": commands.joints, "velocity": commands.velocities}
+        return ways.get(spec.interface, commands.efforts)(spec.joints, message.data)
+
     def _trajectory(self, message: JointTrajectory) -> Message:
-        points = [
-            Point(to_seconds(point.time_from_start), point.positions, point.velocities)
-            for point in message.points
-        ]
         stamp = to_seconds(message.header.stamp)
-        return self._commands.trajectory(message.joint_names, points, stamp, self._time)
+        return self._commands.trajectory(message.joint_names, points_of(message), stamp, self._time)
 
     def _tracked(self, message: DarkRoomSensor) -> Message | None:
         positions = [(p.x, p.y, p.z) for p in message.position]

@@ -56,6 +56,7 @@ class Outputs:
         joints = self._joint_state
         joints.header.stamp = stamp = to_stamp(state.time)
         joints.position, joints.velocity = array("d", state.positions), array("d", state.velocities)
+        joints.effort = array("d", state.efforts)
         self._joint_states.publish(joints)
         heard = [each for each in self._poses if each[0].get_subscription_count()]
         columns = [array("f", c) for c in zip(*state.link_poses, strict=True)] if heard else []

@@ -8,7 +8,9 @@ from xml.etree.ElementTree import Element
 from simrig_puppet.base_holder import BaseHolder
 from simrig_puppet.body import KIND, Body, State
 from simrig_puppet.commands import HELD, Commands
+from simrig_puppet.goals import Goals, start_tracks
 from simrig_puppet.joint_holder import JointHolder
+from simrig_puppet.orders import Trajectory
 from simrig_systems.channel import Message
 from simrig_systems.gazebo import sim
 from simrig_systems.motion import Motion
@@ -26,7 +28,7 @@ class Puppet(System):
     kind = KIND
 
     def __init__(self, model: Any, settings: Element, ecm: Any) -> None:
-        root = model.canonical_link(ecm)
+        self._ecm, root = ecm, model.canonical_link(ecm)
         others = [entity for entity in model.links(ecm) if entity != root]
         self._links = [sim.Link(entity) for entity in (root, *others)]
         self._link_names = [link.name(ecm) for link in self._links]
@@ -41,7 +43,7 @@ class Puppet(System):
         self._restart()
 
     def _restart(self) -> None:
-        self._pushes = Pushes()
+        self._pushes, self._goals = Pushes(), Goals(self._joints, self._send)
         self._danced: Message | None = None
         self._report_due = 0.0
         self._is_commanded = self._owes_report = False
@@ -52,6 +54,7 @@ class Puppet(System):
         self._joints.restart()
         self._base.restart()
         self._restart()
+        self._send(("reset",), True)
 
     def on_connect(self) -> None:
         """Describe the model to the node, once the start is known."""
@@ -62,28 +65,51 @@ class Puppet(System):
         holds = [message[1] for message in waiting if message[0] == "hold"]
         return (*self._body, holds[-1] if holds else self._base.is_held)
 
+    def read(self, what: str, waiting: list[Message]) -> Any:
+        """Return the `efforts` by joint name, or whether a joint `is_moving`."""
+        joints, ecm = self._joints, self._ecm
+        if what == "efforts":
+            return {joints.infos[index].name: joints.effort(index, ecm) for index in joints.motors}
+        return joints.is_moving or any(message[0] != "hold" for message in waiting)
+
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:
-        """Take a message that `Commands` made, or a script's or a dance's pose."""
+        """Take a message that `Commands` or a controller made, or a script's or a dance's pose."""
+        joints, now = self._joints, _start_of_step(info)
         match message:
-            case ("joints", targets):
-                self._joints.command(targets)
-            case ("pose", targets):  # A script's, which reads the result itself: no report is owed.
-                self._joints.command(targets)
-                return
+            case ("joints" | "pose" as kind, targets):
+                self._goals.make_way(targets, now, ecm)
+                joints.command_together(targets, ecm)
+                if kind == "pose":  # A script's, which reads the result itself: no report is owed.
+                    return
             case ("dance", names, positions):
-                self._joints.command(self._commands.joints(names, positions)[1])
+                targets = self._commands.joints(names, positions)[1]
+                self._goals.make_way(targets, now, ecm)
+                joints.command(targets)
                 self._danced = message
                 return
-            case ("trajectory", stamp, times, tracks):
-                self._joints.follow(stamp or _start_of_step(info), times, tracks)
+            case ("velocities", velocities):
+                self._goals.make_way(velocities, now, ecm)
+                for index, velocity in velocities.items():
+                    joints.motor(index).spin(velocity)
+            case ("efforts", efforts):
+                self._goals.make_way(efforts, now, ecm)
+                for index, effort in efforts.items():
+                    joints.motor(index).exert(effort)
+            case ("trajectory", *fields):
+                self._goals.make_way(start_tracks(joints, Trajectory(*fields), now, ecm), now, ecm)
+            case ("follow" | "grip", *_):
+                self._goals.start(message, now, ecm)
+            case ("cancel", controller, serial):
+                self._goals.cancel(controller, serial, ecm)
             case ("stop",):
-                self._joints.stop()
+                self._goals.make_way(joints.tracked, now, ecm)
+                joints.stop(joints.tracked, ecm)
             case ("place", position):
                 self._base.place(position, ecm)
             case ("hold", is_held):
                 self._base.hold(is_held, ecm)
-            case ("push", *_) if self._base.is_held and self.channel:
-                self.channel.send(("warning", "dropped commands", f"dropped a command: {HELD}"))
+            case ("push", *_) if self._base.is_held:
+                self._warn("dropped commands", f"dropped a command: {HELD}")
             case ("push", link, point, force, seconds):
                 self._pushes.add(self._links[link], point, force, seconds)
         self._is_commanded = True
@@ -98,15 +124,13 @@ class Puppet(System):
         """Report the last step's result, and prepare the next."""
         seconds = max(0.0, info.dt.total_seconds())
         self._has_started = self._has_started or self._joints.has_started(ecm)
-        jump = 0.0
         if self._is_fresh:
-            self._joints.place_within_limits(ecm)
-        if self._has_started:
-            # Straight after a reset, the joints are not back at their start yet.
-            if not self._is_fresh:
-                self._report(_start_of_step(info), info.paused, ecm)
-            jump = self._joints.step(info.sim_time.total_seconds(), ecm)
-        if self._base.is_welded or not self._base.is_held:
+            self._joints.place_at_start(ecm)
+        # Straight after a reset, the joints are not back at their start yet.
+        elif self._has_started:
+            self._report(_start_of_step(info), info.paused, ecm)
+        jump = self._joints.step(info.sim_time.total_seconds(), seconds, ecm)
+        if self._base.loads_joints:
             self._joints.lock(ecm)
         self._base.step(seconds, jump, ecm)
         if self._pushes and seconds:
@@ -122,10 +146,16 @@ class Puppet(System):
         self._report(now, True, ecm)
 
     def _warn(self, kind: str, text: str) -> None:
-        if self.channel and self.channel.can_send:
-            self.channel.send(("warning", kind, text))
+        self._send(("warning", kind, text), False)
+
+    def _send(self, message: Message, is_needed: bool) -> None:
+        if self.channel and (is_needed or self.channel.can_send):
+            self.channel.send(message)
 
     def _report(self, now: float, is_still: bool, ecm: Any) -> None:
+        if under_way := len(self._goals):
+            self._goals.judge(now, ecm)
+            self._owes_report |= len(self._goals) < under_way
         if not (self.channel and self.channel.can_send):
             return
         if self._owes_greeting:
@@ -148,6 +178,8 @@ class Puppet(System):
             self._base.is_held,
             self._joints.positions(ecm),
             self._joints.velocities(ecm),
+            self._joints.efforts(ecm),
+            self._joints.setpoints(ecm),
             [_as_tuple(link.world_pose(ecm)) for link in self._links],
         )
         self.channel.send(("state", *state))

@@ -52,6 +52,9 @@ class System:
     def describe(self, waiting: list[Message]) -> Any:
         """Return, as plain values, what a script must know. Its `waiting` messages are to come."""
 
+    def read(self, what: str, waiting: list[Message]) -> Any:
+        """Return one of the things that a script may ask at any step, as for `describe`."""
+
     def step(self, info: Any, ecm: Any) -> None:
         """Act before a physics step, and also while paused (see `info.paused`).
 

@@ -63,3 +63,14 @@ def joint_states(sim_ns: int, joints: Iterable[tuple[str, float, float]]) -> byt
         _field(6, _field(2, name.encode()) + _field(10, _field(10, at) + _field(11, velocity)))
         for name, at, velocity in joints
     )
+
+
+def read_wrench(data: bytes) -> tuple[list[float], list[float]]:
+    """Return the force and torque of a gz.msgs.Wrench with no header. Zeros may follow it."""
+    vectors, at = {2: [0.0] * 3, 3: [0.0] * 3}, 0
+    while at < len(data) and data[at]:
+        vector, end = vectors[data[at] >> 3], at + 2 + data[at + 1]
+        for key, value in struct.iter_unpack("<Bd", data[at + 2 : end]):
+            vector[(key >> 3) - 2] = value
+        at = end
+    return vectors[2], vectors[3]

@@ -7,21 +7,26 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from simrig_bringup.installed import model_folders, shipped
+from simrig_bringup.kinds.control import StandIns, add_mimics, own_controllers, stand_in
 from simrig_bringup.kinds.dance import dancer
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
 from simrig_core.arguments import argument, as_given, optional, positive, user_path, words
-from simrig_core.errors import unknown_choice
+from simrig_core.errors import InputError, unknown_choice
 from simrig_core.names import in_namespace, is_topic_name
 from simrig_core.transforms import Transform
 from simrig_core.yaml_reader import Value
+from simrig_description.control import is_control_plugin
 from simrig_description.grounding import lifted, mask_fixed_base
 from simrig_description.model.kinematics import Joint
 from simrig_description.own_file import load_own_file, parse_xacro_args
 from simrig_description.poses import Placing, read_placing
+from simrig_description.report import Report
 from simrig_description.robot import Robot
 from simrig_puppet.body import KIND
-from simrig_puppet.model import held_model
+from simrig_puppet.controllers.specs import specs_text
+from simrig_puppet.model import held_models
+from simrig_puppet.ratings import geared_to
 
 DRIVE_SPEED = 0.5
 """m/s, that the viewer's Drive tool asks of a robot's own drive."""
@@ -37,6 +42,18 @@ def _two_joints(value: Value) -> tuple[str, ...]:
     if len(names := words(value)) != 2:
         raise value.error(f"look_joints must be YAW,PITCH, not {','.join(names)!r}")
     return names
+
+
+def motor_patterns(value: Value) -> tuple[str, ...]:
+    """Return the patterns of `motors`, of which true and false stand for all joints and none."""
+    try:
+        return ("*",) if value.switch() else ()
+    except InputError:
+        return words(value)
+
+
+def _files(value: Value) -> tuple[Path, ...]:
+    return tuple(map(user_path, value.content if isinstance(value.content, list) else [value]))
 
 
 @dataclass(frozen=True)
@@ -59,6 +76,11 @@ class Keys:
     passive_joints: tuple[str, ...] | None = optional(
         words, "joints not to hold, with commas between; * is a wildcard", is_shared=True
     )
+    motors: tuple[str, ...] | None = optional(
+        motor_patterns, "true, or the joints that motors move; * is a wildcard", is_shared=True
+    )
+    gripper: str | None = optional(Value.text, "the joint that the action gripper_cmd moves")
+    controllers: tuple[Path, ...] | None = optional(_files, "ros2_control's YAML, to stand in for")
     pose_rate: float = argument(
         "60", positive, "joint states and link poses a simulated second", is_shared=True
     )
@@ -82,7 +104,7 @@ def find_model(value: Value, *, prefer_shipped: bool = False) -> Path:
 
 
 def is_match(pattern: str, robot: str, joint: str) -> bool:
-    """Whether a pattern of `passive_joints`, `JOINT` or `ROBOT/JOINT`, names this joint."""
+    """Whether a pattern, `JOINT` or `ROBOT/JOINT`, names this joint."""
     whole = "/" in pattern and fnmatchcase(f"{robot}/{joint}", pattern)
     return whole or joint == pattern or fnmatchcase(joint, pattern)
 
@@ -97,13 +119,28 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     if robot.pose != start:
         remarks += f"note: {robot.name} is lifted to z = {robot.pose.position[2]:.3f} m\n"
     joints = tuple(joint.name for joint in robot.movable_joints)
-    patterns = keys.passive_joints or ()
-    passive = {name for name in joints if any(is_match(p, robot.name, name) for p in patterns)}
+    passive = _matching(robot, keys.passive_joints or ())
     passive.update(() if keys.hold else robot.driven_joints)
-    gravity = site.world.findtext("gravity", "0 0 -9.8")
-    model = held_model(
-        robot, hold=keys.hold, passive_joints=passive, rate=keys.pose_rate, gravity=gravity
+    stand_ins, report = StandIns(), Report()
+    if control := robot.control(report, keys.controllers or ()):
+        add_mimics(robot, control)
+        stand_ins = stand_in(robot, control, passive, report)
+        passive |= stand_ins.left_alone
+    wanted = stand_ins.joints if keys.motors is None else _matching(robot, keys.motors)
+    motors = geared_to(robot, wanted) - geared_to(robot, passive.intersection(joints))
+    controllers = [*own_controllers(robot, passive, keys.gripper), *stand_ins.specs]
+    model, *hidden_models = held_models(
+        robot,
+        hold=keys.hold,
+        passive_joints=passive,
+        motors=motors,
+        starts=control.initial_positions if control else {},
+        rate=keys.pose_rate,
+        gravity=site.world.findtext("gravity", "0 0 -9.8"),
     )
+    if not (control and control.is_native):
+        for plugin in list(filter(is_control_plugin, model.iterfind("plugin"))):
+            model.remove(plugin)
     if robot.is_fixed_to_world:
         mask_fixed_base(robot, model)
     namespace = robot.namespace
@@ -113,13 +150,16 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         "root_frame": robot.frame_prefix + robot.root_link,
         "dance_topic": next((node.parameters["command_topic"] for node in dance.nodes), ""),
         "hip_id": keys.hip_id,
+        "controllers": specs_text(controllers),
         "plain_names": entry.has_plain_names,
         "pose_topic": keys.pose_topic or "",
         "simulation_pose_topic": keys.simulation_pose_topic or "",
     }
     tools = _tools(robot, keys) | dance_tools
+    summary = "" if entry.kind == "puppet" else _summary(robot, passive, motors, keys.hold)
     return Part(
         model=model,
+        hidden_models=tuple(hidden_models),
         body=Body(robot.urdf(), namespace, tools, joints),
         nodes=(
             Node("simrig_puppet", "puppet", parameters, namespace=namespace, side="sim"),
@@ -142,9 +182,14 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         claims=frozenset(("ROS", each.ros_topic) for each in robot.bridge if each.to_ros),
         geodetic_origin=robot.geodetic_origin,
         controls={"is_puppet": True, "has_dance": bool(dance.nodes), **_drive(robot, tools)},
-        remarks=remarks + ("" if entry.kind == "puppet" else _summary(robot, passive, keys.hold)),
+        remarks=f"{remarks}{report}{summary}",
         ready_note=f"/{namespace}" if entry.name else robot.name,
     )
+
+
+def _matching(robot: Robot, patterns: Iterable[str]) -> set[str]:
+    joints = (joint.name for joint in robot.movable_joints)
+    return {name for name in joints if any(is_match(p, robot.name, name) for p in patterns)}
 
 
 def _load(entry: Entry, keys: Keys) -> Robot:
@@ -187,7 +232,7 @@ def _drive(robot: Robot, tools: Tools) -> dict[str, object]:
     return {"drive": {"topic": tools.get("cmd_vel_topic"), "axes": axes}}
 
 
-def _summary(robot: Robot, passive: Iterable[str], is_held: bool) -> str:
+def _summary(robot: Robot, passive: Iterable[str], motors: Iterable[str], is_held: bool) -> str:
     """Return the robot's joints and sensor topics, for its user to read."""
 
     def motion(joint: Joint) -> str:
@@ -197,7 +242,8 @@ def _summary(robot: Robot, passive: Iterable[str], is_held: bool) -> str:
             return f"follows {joint.mimic.joint}"
         unit = "m" if joint.type == "prismatic" else "rad"
         limits = f"{joint.lower:.4g} to {joint.upper:.4g} {unit}"
-        return "no limit" if joint.type == "continuous" else limits
+        reach = "no limit" if joint.type == "continuous" else limits
+        return f"{reach}, motor" if joint.name in motors else reach
 
     rows = [(joint.name, motion(joint)) for joint in robot.movable_joints]
     rows += [(stream.image_topic, "sensor_msgs/msg/Image") for stream in robot.cameras]

@@ -36,6 +36,8 @@ def assemble(setup: Setup, parts: Sequence[Part]) -> Assembly:
     for part in parts:
         if part.model is not None:
             adjust_cameras(world.add_model(part.model), part.camera_options)
+        for hidden in part.hidden_models:
+            world.add_model(hidden)
         for system in part.stock_systems:
             world.require_system(system)
         if part.geodetic_origin:

@@ -1,13 +1,13 @@
 """Describe: each robot alone, and each of the things round them, becomes a Part."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from simrig_bringup.installed import model_folders
 from simrig_bringup.kinds import kind_named
-from simrig_bringup.kinds.robot import find_model, is_match
+from simrig_bringup.kinds.robot import find_model, is_match, motor_patterns
 from simrig_bringup.nodes import Node
 from simrig_bringup.options import CameraOptions
 from simrig_bringup.parts import Entry, Part, Site, Wait
@@ -48,7 +48,8 @@ def describe(setup: Setup, run_dir: Path, faults: Faults) -> tuple[Part, ...]:
     robots = tuple(part for _, part in described)
     _check_claims(robots, faults)
     if len(described) == len(setup.robots):
-        _check_passive_joints(described, faults)
+        _check_patterns("passive_joints", "passive joint", words, described, faults)
+        _check_patterns("motors", "joint for a motor", _named_motors, described, faults)
     return (*robots, *others)
 
 
@@ -126,13 +127,23 @@ def _check_claims(robots: Sequence[Part], faults: Faults) -> None:
                 faults.add(InputError(problem, part.place))
 
 
-def _check_passive_joints(described: Sequence[tuple[Entry, Part]], faults: Faults) -> None:
+def _named_motors(value: Value) -> list[str]:
+    return [pattern for pattern in motor_patterns(value) if pattern != "*"]
+
+
+def _check_patterns(
+    key: str,
+    what: str,
+    patterns: Callable[[Value], Sequence[str]],
+    described: Sequence[tuple[Entry, Part]],
+    faults: Faults,
+) -> None:
     """A pattern must name a joint of one of the robots that it was given to."""
-    given = [(entry.values.get("passive_joints"), part) for entry, part in described]
+    given = [(entry.values.get(key), part) for entry, part in described]
     for value in (value for value, _ in given if value and not value.is_null):
         parts = [part for other, part in given if other is value]
         joints = [(part.name, joint) for part in parts if part.body for joint in part.body.joints]
-        for pattern in words(value):
+        for pattern in patterns(value):
             if not any(is_match(pattern, *each) for each in joints):
                 valid = {joint for _, joint in joints}
-                faults.add(unknown_choice("passive joint", pattern, valid, value.place))
+                faults.add(unknown_choice(what, pattern, valid, value.place))

@@ -26,7 +26,12 @@ class Commands:
     def describe(self, model: str, kind: str) -> Any:
         """Return what one of a model's systems says of itself."""
         runner = self._runner(model, kind)
-        return runner.system.describe([message for to, message in self._told if to is runner])
+        return runner.system.describe(self._waiting_for(runner))
+
+    def read(self, model: str, kind: str, what: str) -> Any:
+        """Return one thing of the state of one of a model's systems."""
+        runner = self._runner(model, kind)
+        return runner.system.read(what, self._waiting_for(runner))
 
     def hand_over(self) -> None:
         """Let the systems have their messages now, even in a pause."""
@@ -55,6 +60,9 @@ class Commands:
                 del self._messages[topic]
         if self._pushes:
             self._pushes.apply(seconds, ecm)
+
+    def _waiting_for(self, runner: Runner) -> list[Message]:
+        return [message for to, message in self._told if to is runner]
 
     def _runner(self, model: str, kind: str) -> Runner:
         return RUNNERS[self._readings.entity(model)][kind]

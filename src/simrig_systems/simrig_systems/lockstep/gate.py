@@ -41,7 +41,7 @@ _LATER = object()
 """In place of an answer that is not known yet."""
 
 _READINGS = ("models", "links", "pose", "velocity", "joint_names", "joints")
-_COMMANDS = ("tell", "describe", "hand_over", "publish", "push")
+_COMMANDS = ("tell", "describe", "read", "hand_over", "publish", "push")
 
 
 @dataclass
