@@ -28,7 +28,8 @@ install_libraries() {
 use_libraries() {
   local folder=$1 names
   mapfile -t names < <(grep '^[a-z]' "$SIMRIG_ROOT/env/ubuntu-requirements.txt")
-  if [[ ! -d $folder ]] && has_modules "${names[@]}"; then
+  # The module of pin-pink is pink.
+  if [[ ! -d $folder ]] && has_modules "${names[@]#pin-}"; then
     return 0
   fi
   ensure_filled "$folder" ubuntu-requirements.txt install_libraries

@@ -32,7 +32,7 @@ ODD_KEYS = {
     "google": "python3-protobuf",
 }
 FROM_GAZEBO = {"gz", "sdformat14"}
-FROM_PYPI = set(requirements(ROOT / "env/ubuntu-requirements.txt"))
+FROM_PYPI = {n.removeprefix("pin-") for n in requirements(ROOT / "env/ubuntu-requirements.txt")}
 FOR_TESTS = set(requirements(ROOT / "env/ubuntu-test-requirements.txt"))
 
 

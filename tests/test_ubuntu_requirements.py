@@ -21,7 +21,7 @@ FROM_APT = {
     *("cbor2", "collada", "hypothesis", "lxml", "matplotlib", "numpy", "opencv", "packaging"),
     *("pil", "pip", "protobuf", "psutil", "pytest", "pytest-timeout", "scipy", "shapely"),
     *("websockets", "wheel", "yaml"),
-    *("click", "cryptography", "jinja2", "msgpack", "tornado", "tqdm"),
+    *("click", "cryptography", "jinja2", "msgpack", "tornado", "tqdm", "typing-extensions"),
 }
 """The `python3-` keys that rosdep gets from apt. Before adding one, look at
 `rosdep resolve --os ubuntu:noble KEY`: the name does not tell, as python3-orjson is pip's."""
@@ -33,9 +33,13 @@ APT_VERSIONS = {
     "numpy": "1.26.4",
     "packaging": "24.0",
     "psutil": "5.9.8",
+    "pin": "4.1.0",  # ros-jazzy-pinocchio
     "pyyaml": "6.0.1",
+    "scipy": "1.11.4",
     "tornado": "6.4",
+    "typing-extensions": "4.10.0",
 }
+NEVER_IMPORTED = {"pin-pink": {"loop-rate-limiters"}}
 UBUNTU = {"extra": "", "python_version": "3.12", "python_full_version": "3.12.3"}
 
 
@@ -59,7 +63,7 @@ def test_a_run_needs_nothing_newer_than_apts(name):
     assert name not in {*FROM_APT, *FOR_TESTS}
     for needed in map(Requirement, importlib.metadata.requires(name) or ()):
         applies = not needed.marker or needed.marker.evaluate(UBUNTU)
-        if applies and needed.name not in FOR_A_RUN:
+        if applies and needed.name not in {*FOR_A_RUN, *NEVER_IMPORTED.get(name, ())}:
             assert APT_VERSIONS[needed.name] in needed.specifier
 
 

@@ -6,6 +6,11 @@
   <maintainer email="maintainers@simrig.example">simrig maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>coal</exec_depend>
+  <exec_depend>pinocchio</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-typing-extensions</exec_depend> <!-- for pink -->
   <exec_depend>rclpy</exec_depend>
   <exec_depend>roboy_communication_middleware</exec_depend>
   <exec_depend>roboy_communication_simulation</exec_depend>
@@ -19,9 +24,7 @@
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>trajectory_msgs</exec_depend>
 
-  <test_depend>python3-numpy</test_depend>
   <test_depend>python3-pytest</test_depend>
-  <test_depend>python3-scipy</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

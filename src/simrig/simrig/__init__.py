@@ -6,11 +6,13 @@ from simrig.sensors import Sample, Sensor
 from simrig.simulation import Simulation
 from simrig.values import Joint, Pose, Velocity
 from simrig_core.errors import InputError, SimrigError
+from simrig_puppet.reach.goals import Reach
 
 __all__ = [
     "InputError",
     "Joint",
     "Pose",
+    "Reach",
     "Robot",
     "Sample",
     "Sensor",

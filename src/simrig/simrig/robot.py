@@ -10,6 +10,7 @@ import numpy as np
 
 from simrig.drives import Drive, Propellers, drive_of
 from simrig.link import Link
+from simrig.reaching import Reaching
 from simrig.sensors import Sensor
 from simrig.values import Joint, Numbers, Pose, Velocity, number, vector
 from simrig_core.errors import InputError, unknown_choice
@@ -18,6 +19,7 @@ from simrig_dance.dance import KIND as DANCE
 from simrig_puppet.body import KIND as PUPPET
 from simrig_puppet.body import Body, JointInfo
 from simrig_puppet.commands import HELD, Commands, DroppedCommandError
+from simrig_puppet.reach.goals import Reach
 
 
 class Robot:
@@ -78,6 +80,17 @@ class Robot:
         self._require_puppet("takes no joint commands")
         _, by_index = self._commands.joints(list(values), list(values.values()))
         self._tell(PUPPET, ("pose", by_index))
+
+    def reach(self, link: str, position: Numbers, rotation: Numbers | None = None) -> Reach:
+        """Command the joints that put a link at a place in the world, or as near as it can come.
+
+        `rotation` is x, y, z, w, or None for any. A miss gives a warning, and a false result.
+        """
+        self._require_puppet("cannot reach")
+        root = self.link_pose(self._reaching.root)
+        reach = self._reaching.solve(link, position, rotation, root, self.joints)
+        self.command(reach.joints)
+        return reach
 
     def drive(
         self, forward: float = 0.0, turn: float = 0.0, *, sideways: float = 0.0, up: float = 0.0
@@ -144,6 +157,10 @@ class Robot:
 
         _, joints = urdf_tree(parse_xml(self._controls["urdf"], self.name))
         return {j.child: (j.parent, j.parent_from_child()) for j in joints if j.type == "fixed"}
+
+    @cached_property
+    def _reaching(self) -> Reaching:
+        return Reaching(self._controls["skeleton"])
 
     @cached_property
     def _joint_names(self) -> list[str]:

@@ -25,7 +25,7 @@ _STOCK_NODES = {
 }
 _ADDED_EXTRAS = "simrig.doctor"
 """Entry points of packages above this one: functions that return what is found, and a remedy."""
-_PYPI_LIBRARIES = ("numba", "orjson", "trimesh")
+_LIBRARIES = ("numba", "orjson", "trimesh", "pinocchio", "coal", "pink", "qpsolvers", "daqp")
 _RENDER_REMEDY = (
     "install EGL and Mesa (libegl1, libgl1-mesa-dri), or run a scenario with camera:=false"
 )
@@ -50,9 +50,10 @@ def _ros() -> Iterator[Finding]:
 
 
 def _libraries() -> Iterator[Finding]:
-    missing = [name for name in _PYPI_LIBRARIES if not importlib.util.find_spec(name)]
-    remedy = f"no {', '.join(missing)}: install env/ubuntu-requirements.txt (docs/install.md)"
-    yield Finding("Python libraries", None if missing else ", ".join(_PYPI_LIBRARIES), remedy)
+    missing = [name for name in _LIBRARIES if not importlib.util.find_spec(name)]
+    remedy = f"no {', '.join(missing)}: run rosdep, and install env/ubuntu-requirements.txt"
+    remedy += " (docs/install.md)"
+    yield Finding("Python libraries", None if missing else ", ".join(_LIBRARIES), remedy)
 
 
 def _other_gazebos() -> Iterator[Finding]:

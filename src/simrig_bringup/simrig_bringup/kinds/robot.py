@@ -12,7 +12,7 @@ from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
 from simrig_core.arguments import argument, as_given, optional, positive, user_path, words
 from simrig_core.errors import unknown_choice
-from simrig_core.names import in_namespace, is_topic_name
+from simrig_core.names import in_namespace, is_topic_name, ros_name
 from simrig_core.transforms import Transform
 from simrig_core.yaml_reader import Value
 from simrig_description.grounding import lifted, mask_fixed_base
@@ -22,6 +22,7 @@ from simrig_description.poses import Placing, read_placing
 from simrig_description.robot import Robot
 from simrig_puppet.body import KIND
 from simrig_puppet.model import held_model
+from simrig_puppet.reach.skeleton import skeleton_of, write_skeleton
 
 DRIVE_SPEED = 0.5
 """m/s, that the viewer's Drive tool asks of a robot's own drive."""
@@ -108,6 +109,8 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         mask_fixed_base(robot, model)
     namespace = robot.namespace
     dance, dance_tools = dancer(keys.dance, robot, model)
+    skeleton = site.folder / ros_name(robot.name) / "skeleton.json"
+    write_skeleton(skeleton_of(robot, passive), skeleton)
     parameters = {
         "model": robot.name,
         "root_frame": robot.frame_prefix + robot.root_link,
@@ -141,7 +144,12 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         reset_services=(in_namespace(namespace, "roboy/reset_world"),),
         claims=frozenset(("ROS", each.ros_topic) for each in robot.bridge if each.to_ros),
         geodetic_origin=robot.geodetic_origin,
-        controls={"is_puppet": True, "has_dance": bool(dance.nodes), **_drive(robot, tools)},
+        controls={
+            "is_puppet": True,
+            "skeleton": str(skeleton),
+            "has_dance": bool(dance.nodes),
+            **_drive(robot, tools),
+        },
         remarks=remarks + ("" if entry.kind == "puppet" else _summary(robot, passive, keys.hold)),
         ready_note=f"/{namespace}" if entry.name else robot.name,
     )

@@ -6,10 +6,14 @@ import logging
 import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simrig_core.transforms import Quaternion, Transform, Vector
 from simrig_core.xml_reader import Element
 from simrig_description.elements import number_in, pose_of, text_in, vector
+
+if TYPE_CHECKING:
+    import trimesh
 
 Bounds = tuple[Vector, Vector]
 """The lowest and the highest corner of a box that is aligned with the axes."""
@@ -68,8 +72,8 @@ def _corners(link: Element, tag: str) -> Iterator[Vector]:
             yield from map(pose_of(part).apply, itertools.product(*zip(*bounds, strict=True)))
 
 
-@functools.lru_cache(maxsize=256)
-def _mesh_bounds(path: Path) -> Bounds | None:
+def read_mesh(path: Path) -> "trimesh.Scene | None":
+    """Return a mesh file's contents in metres, if it can be read and has finite bounds."""
     import trimesh  # Slow to import, and most robots never need it.
 
     logging.getLogger("trimesh").setLevel(logging.CRITICAL)  # Textures do not matter here.
@@ -77,7 +81,13 @@ def _mesh_bounds(path: Path) -> Bounds | None:
         scene = trimesh.load_scene(path, process=False, skip_materials=True)
         if path.suffix.lower() == ".dae" and scene.units:
             scene = scene.convert_units("meters")
-        corners = [(float(x), float(y), float(z)) for x, y, z in scene.bounds]
+        return scene if all(map(math.isfinite, itertools.chain(*scene.bounds))) else None
     except Exception:  # Each of trimesh's readers fails in its own way.
         return None
-    return bounds_of(corners) if all(map(math.isfinite, itertools.chain(*corners))) else None
+
+
+@functools.lru_cache(maxsize=256)
+def _mesh_bounds(path: Path) -> Bounds | None:
+    if (scene := read_mesh(path)) is None:
+        return None
+    return bounds_of([(float(x), float(y), float(z)) for x, y, z in scene.bounds])

@@ -1,0 +1,1 @@
+"""Inverse kinematics. `solver`, and what it imports, loads Pinocchio: import it only to reach."""
