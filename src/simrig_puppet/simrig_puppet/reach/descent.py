@@ -127,17 +127,23 @@ class Descent:
         row = min(trial.gaps, key=lambda row: trial.gaps[row].width)
         return tuple(self._clearance.links[shape] for shape in self._pairs[row])
 
-    def run(self, x: Floats, lever: float, least_gain: float) -> Trial:
+    def leap(self, x: Floats, lever: float, least_gain: float) -> Trial:
+        """Descend through the robot's own shapes, which is far quicker, and then out of them."""
+        trial = self.measure(self.run(x, lever, least_gain, with_gaps=False).x)
+        return self.run(trial.x, lever, least_gain) if trial.depth else trial
+
+    def run(self, x: Floats, lever: float, least_gain: float, *, with_gaps: bool = True) -> Trial:
         """Descend, as Levenberg-Marquardt does, until steps gain less than a share of the cost."""
         for task in self._tasks:
             task.weigh(lever)
-        best, boldness, slow_steps = self.measure(x), 1.0, 0
+        best, boldness, slow_steps = self.measure(x, with_gaps=with_gaps), 1.0, 0
         cost, program = best.cost(lever), self._program(best)
         for _ in range(_MOST_STEPS):
             if cost < _EXACT or slow_steps == 3 or boldness < 1e-5:
                 break
             step = self._step(program, best.x, damping=1e-9 + min(cost, 1.0) ** 2 / boldness)
-            trial = self.measure(np.clip(best.x + step, self.freedom.lower, self.freedom.upper))
+            x = np.clip(best.x + step, self.freedom.lower, self.freedom.upper)
+            trial = self.measure(x, with_gaps=with_gaps)
             if (new_cost := trial.cost(lever)) < cost:
                 slow_steps = slow_steps + 1 if cost - new_cost < least_gain * cost else 0
                 best, cost, program = trial, new_cost, self._program(trial)

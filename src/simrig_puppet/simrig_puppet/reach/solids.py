@@ -67,7 +67,8 @@ class Solid:
         self.hull = self.surface = coal.Convex(vertices, polygons)
         volume = abs(np.linalg.det(triangles - self.centre).sum()) / 6
         if not math.isclose(volume, hull.volume, rel_tol=1e-3):
-            self._triangles, self.surface = triangles, coal.BVHModelOBBRSS()
+            self._triangles, self._planes = triangles, hull.equations
+            self.surface = coal.BVHModelOBBRSS()
             self.surface.beginModel(len(triangles), len(points))
             self.surface.addVertices(points)
             self.surface.addTriangles(faces.reshape(-1, 3))
@@ -77,7 +78,10 @@ class Solid:
         """Whether a solid that does not cross this one's surface is inside it."""
         if self._triangles is None:
             return False  # coal knows the inside of whatever is convex.
-        rays = self._triangles - own_from_other.act(other._own_point)
+        point = own_from_other.act(other._own_point)
+        if (self._planes @ (*point, 1.0)).max() > 0:
+            return False
+        rays = self._triangles - point
         a, b, c = (rays / np.linalg.norm(rays, axis=2, keepdims=True)).transpose(1, 0, 2)
         # The triangles' solid angles add up to a whole sphere from inside, and to 0 from outside.
         halves = np.arctan2((a * np.cross(b, c)).sum(1), 1 + (a * b + b * c + c * a).sum(1))

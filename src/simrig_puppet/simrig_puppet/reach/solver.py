@@ -46,7 +46,7 @@ class Solver:
             if is_following:
                 best = descent.run(descent.start, _LAST_LEVER, _FINE)
             else:
-                best = descent.run(descent.start, _SEARCH_LEVER, _ROUGH)
+                best = descent.leap(descent.start, _SEARCH_LEVER, _ROUGH)
             if best.is_met:
                 break
         if not is_following:
@@ -94,7 +94,7 @@ def _restarts(descent: Descent) -> list[Trial]:
 
     trials: list[Trial] = []
     for x in sorted(descent.freedom.samples(_SAMPLES, descent.start), key=promise)[:_MOST_STARTS]:
-        trials.append(descent.run(x, _SEARCH_LEVER, _ROUGH))
+        trials.append(descent.leap(x, _SEARCH_LEVER, _ROUGH))
         if sum(trial.is_met for trial in trials) == _ENOUGH_ANSWERS:
             break
     return trials
@@ -105,7 +105,7 @@ def _shortened(descent: Descent, answer: Trial) -> Trial:
     for share in (0.5, 0.5, 0.25):
         if _move(descent, answer.x) < _SHORT_MOVE:
             break
-        trial = descent.run(answer.x + share * (descent.start - answer.x), _SEARCH_LEVER, _ROUGH)
+        trial = descent.leap(answer.x + share * (descent.start - answer.x), _SEARCH_LEVER, _ROUGH)
         is_as_exact = trial.cost(_SEARCH_LEVER) < answer.cost(_SEARCH_LEVER) + 1e-6
         if trial.is_met and is_as_exact and _move(descent, trial.x) < _move(descent, answer.x):
             answer = trial
