@@ -12,6 +12,7 @@ import numpy as np
 
 from simrig.drives import Drive, Propellers, drive_of
 from simrig.link import Link
+from simrig.reaching import Reaching
 from simrig.sensors import Sensor
 from simrig.values import Joint, Numbers, Pose, Velocity, number, numbers_by_name, vector
 from simrig_core.errors import InputError, unknown_choice
@@ -20,6 +21,7 @@ from simrig_dance.dance import KIND as DANCE
 from simrig_puppet.body import KIND as PUPPET
 from simrig_puppet.body import Body, JointInfo
 from simrig_puppet.commands import HELD, Commands, DroppedCommandError
+from simrig_puppet.reach.goals import Reach
 
 
 class Robot:
@@ -108,6 +110,17 @@ class Robot:
             if message[1]:
                 self._tell(PUPPET, message)
 
+    def reach(self, link: str, position: Numbers, rotation: Numbers | None = None) -> Reach:
+        """Command the joints that put a link at a place in the world, or as near as it can come.
+
+        `rotation` is x, y, z, w, or None for any. A miss gives a warning, and a false result.
+        """
+        self._require_puppet("cannot reach")
+        root = self.link_pose(self._reaching.root)
+        reach = self._reaching.solve(link, position, rotation, root, self.joints)
+        self.command(reach.joints)
+        return reach
+
     def drive(
         self, forward: float = 0.0, turn: float = 0.0, *, sideways: float = 0.0, up: float = 0.0
     ) -> None:
@@ -176,6 +189,10 @@ class Robot:
 
         _, joints = urdf_tree(parse_xml(self._controls["urdf"], self.name))
         return {j.child: (j.parent, j.parent_from_child()) for j in joints if j.type == "fixed"}
+
+    @cached_property
+    def _reaching(self) -> Reaching:
+        return Reaching(self._controls["skeleton"])
 
     @cached_property
     def _joint_names(self) -> list[str]:
