@@ -38,6 +38,7 @@ class Base(NamedTuple):
 
     mechanics: Mechanics
     command_topics: tuple[str, ...]
+    """Empty if gz_ros2_control serves the topics, so that simrig only watches the wheels."""
     odometry_topic: str
     odometry_frame: str
     base_frame: str
@@ -58,3 +59,8 @@ class Base(NamedTuple):
         """Those that it moves."""
         wheels, pivots = self.mechanics.chassis
         return [*(wheel.joint for wheel in wheels), *(pivot.joint for pivot in pivots)]
+
+    @property
+    def slides(self) -> bool:
+        """Whether it is pushed, as neither wheels nor a stock system move it."""
+        return not (self.mechanics.chassis.wheels or self.mechanics.gz_topic)

@@ -16,10 +16,14 @@ _UNUSED = ("jerk", "base_frame_offset", "traction.", "reduce_wheel_speed", "tf_f
 """Parts of the names of those parameters that would change the motion or the frames, and do not."""
 
 
-def base_of_controller(robot: Robot, controller: Controller, control: Control) -> Base | None:
-    """Return it, or None if the controller is no drive. Raises InputError for a bad parameter."""
-    if not (read := _READERS.get(controller.type.rpartition("/")[2])):
-        return None
+def is_drive(controller: Controller) -> bool:
+    """Whether it moves a base."""
+    return controller.type.rpartition("/")[2] in _READERS
+
+
+def base_of_controller(robot: Robot, controller: Controller, control: Control) -> Base:
+    """Return that of a controller that `is_drive`. Raises InputError for a bad parameter."""
+    read = _READERS[controller.type.rpartition("/")[2]]
     chassis = read(controller, Layout(robot))
     # The controllers that can be chained have other names for the same things.
     is_chainable = read not in (_differential, _tricycle)

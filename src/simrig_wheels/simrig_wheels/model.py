@@ -31,7 +31,7 @@ def fit_base(model: Element, robot: Robot, base: Base, *, rate: float, acts: boo
     add_element(settings, "base_pose", (*offset.position, *offset.rotation))
     add_element(settings, "rate", rate)
     add_element(settings, "acts", acts)
-    if not (mechanics.chassis.wheels or mechanics.gz_topic):
+    if base.slides:
         links = by_name(model, "link")
         for name in layout.links_on_the_floor():
             for collision in links[name].iterfind("collision"):
