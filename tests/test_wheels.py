@@ -227,7 +227,9 @@ class TestFleet:
             viewer.page.get_by_role("combobox", name="Robot").select_option("steered")
             viewer.use("Drive")
             viewer.page.keyboard.down("w")
-            sim.run_until(lambda: math.dist(sim.pose("steered").position, start) > 0.1, 30, every=0.05)
+            sim.run_until(
+                lambda: math.dist(sim.pose("steered").position, start) > 0.1, 30, every=0.05
+            )
 
 
 class TestExternalLocalization:

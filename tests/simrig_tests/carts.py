@@ -3,7 +3,12 @@
 import yaml
 
 RADIUS, TRACK, WHEELBASE = 0.1, 0.4, 0.5
-CORNERS = {"front_left": (1, 1), "front_right": (1, -1), "rear_left": (-1, 1), "rear_right": (-1, -1)}
+CORNERS = {
+    "front_left": (1, 1),
+    "front_right": (1, -1),
+    "rear_left": (-1, 1),
+    "rear_right": (-1, -1),
+}
 
 
 def _link(name, mass, radius=None, x=0.0):
@@ -97,7 +102,9 @@ DIFF_PARAMETERS = {
     "wheel_radius": RADIUS,
 }
 _PIVOTS = {f"{side}_steering_joint": f"front_{side}_pivot" for side in ("left", "right")}
-CLASSIC_CAR = classic("ackermann_drive", rear_left_joint="left", rear_right_joint="right", **_PIVOTS)
+CLASSIC_CAR = classic(
+    "ackermann_drive", rear_left_joint="left", rear_right_joint="right", **_PIVOTS
+)
 CLASSIC_TRICYCLE = classic(
     "tricycle_drive",
     steering_joint="front_pivot",
@@ -109,7 +116,9 @@ CLASSIC_TRICYCLE = classic(
 def fleet(folder):
     """Return each robot's URDF by its name, and write the controllers' files."""
     sides = {side: [f"front_{side}", f"rear_{side}"] for side in ("left", "right")}
-    skid = {f"{side}{end}Joint": f"{end.lower()}_{side}" for side in sides for end in ("Front", "Rear")}
+    skid = {
+        f"{side}{end}Joint": f"{end.lower()}_{side}" for side in sides for end in ("Front", "Rear")
+    }
     corners = {f"{name.replace('rear', 'back')}_joint": name for name in CORNERS}
     truth = {"odom_topic": "odom", "odom_frame": "odom", "robot_base_frame": "base_link"}
     footed = classic("diff_drive", **DIFF, wheel_diameter=0.2, robot_base_frame="base_footprint")
