@@ -203,8 +203,11 @@ class TestFleet:
             return robot.joints["left"].velocity * carts.RADIUS
 
         assert odometry_now(sim, ros, "limited").pose.covariance[::7] == pytest.approx(range(1, 7))
-        ros.publish("/limited/base/cmd_vel", TwistStamped(twist=twist(5.0)))
-        sim.run_until(lambda: speed() > 1e-3, 30)
+        topic, message = "/limited/base/cmd_vel", TwistStamped(twist=twist(5.0))
+        assert_drives(sim, ros, "limited", topic, message)  # From now on, none is lost.
+        sim.run_until(lambda: abs(speed()) < 1e-6, 2, every=0.1)
+        ros.publish(topic, message)
+        sim.run_until(lambda: speed() > 1e-3, 5)
         sim.step(249)
         assert speed() == pytest.approx(0.25 * 2, abs=1e-3)
         sim.step(100)

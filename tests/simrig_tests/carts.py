@@ -1,4 +1,4 @@
-"""Wheeled robots of every kind, from each of the three sorts of file. All wheels are 0.1 m balls."""
+"""Wheeled robots of every kind, from Classic, Harmonic and ros2_control files."""
 
 import yaml
 

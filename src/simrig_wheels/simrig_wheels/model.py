@@ -1,18 +1,13 @@
 """What a run's model needs for its base: the system, and the right grip on the floor."""
 
-from lxml import etree
-
-from simrig_core.transforms import conjugate, rotate
-from simrig_core.xml_reader import Element, add_element, xml_value
+from simrig_core.xml_reader import Element, add_element
 from simrig_description.classic.drives import systems_named
-from simrig_description.elements import by_name, ensure, remove, remove_all, set_text, text_in
+from simrig_description.elements import remove, text_in
 from simrig_description.robot import Robot
 from simrig_description.systems import add_python_system
+from simrig_wheels import tyres
 from simrig_wheels.base import Base
 from simrig_wheels.layout import Layout
-
-_GZ = "http://gazebosim.org/schema"
-_FRICTION = "surface/friction/ode"
 
 
 def fit_base(model: Element, robot: Robot, base: Base, *, rate: float, acts: bool) -> str:
@@ -31,40 +26,17 @@ def fit_base(model: Element, robot: Robot, base: Base, *, rate: float, acts: boo
     add_element(settings, "base_pose", (*offset.position, *offset.rotation))
     add_element(settings, "rate", rate)
     add_element(settings, "acts", acts)
+    wheels, pivots = mechanics.chassis
     if base.slides:
-        links = by_name(model, "link")
-        for name in layout.links_on_the_floor():
-            for collision in links[name].iterfind("collision"):
-                _set_friction(collision, 0.0, 0.0)
+        tyres.remove_grip(model, layout)
         return "it slides: the links that it stands on have no friction"
-    if _add_rollers(model, robot, base, layout):
-        return "its mecanum wheels had no direction of friction, and are given that of rollers"
+    if base.moves_sideways:
+        root = robot.root_link, robot.root_offset.rotation
+        if sum(tyres.add_rollers(model, wheel, layout, *root) for wheel in wheels):
+            return "its mecanum wheels had no direction of friction, and are given that of rollers"
+    # WheelSlip refuses a wheel of two shapes, and a steered base does not turn by its track.
+    elif not (pivots or systems_named(model, "WheelSlip")) and sum(
+        tyres.crown(model, wheel, layout) for wheel in wheels
+    ):
+        return "its wheels are cylinders, and are crowned so that they stand on their middles"
     return ""
-
-
-def _add_rollers(model: Element, robot: Robot, base: Base, layout: Layout) -> bool:
-    """Let each mecanum wheel grip only along its rollers' axes, unless its file sees to that."""
-    links, is_changed = by_name(model, "link"), False
-    to_root = conjugate(robot.root_offset.rotation)
-    for wheel in (wheel for wheel in base.mechanics.chassis.wheels if wheel.roller):
-        carried = [n for n in links if layout.carriers(n)[:1] == [layout.joint(wheel.joint)]]
-        # Rollers that are links of their own need no help.
-        if any(layout.carriers(name)[1:2] == [layout.joint(wheel.joint)] for name in links):
-            continue
-        for collision in (each for name in carried for each in links[name].iterfind("collision")):
-            given = collision.find(f"{_FRICTION}/fdir1")
-            if given is None or given.get(f"{{{_GZ}}}expressed_in") not in links:
-                is_changed = True
-                _set_friction(collision, 1.0, 0.0)
-                remove_all(collision, f"{_FRICTION}/fdir1")
-                direction = etree.SubElement(
-                    ensure(collision, _FRICTION), "fdir1", nsmap={"gz": _GZ}
-                )
-                direction.set(f"{{{_GZ}}}expressed_in", robot.root_link)
-                direction.text = xml_value(rotate(to_root, (1.0, float(wheel.roller), 0.0)))
-    return is_changed
-
-
-def _set_friction(collision: Element, first: float, second: float) -> None:
-    set_text(collision, f"{_FRICTION}/mu", first)
-    set_text(collision, f"{_FRICTION}/mu2", second)

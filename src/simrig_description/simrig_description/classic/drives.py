@@ -90,25 +90,20 @@ def convert_drive(classic: ClassicPlugin, wiring: Wiring) -> None:
         wiring.report.warn(classic.element, f"this drive is left out: it has no joint {error}")
         return
     wiring.driven_joints += [str(name) for tag, name in settings if tag.endswith("joint")]
-    odometry = classic.topic(classic.text("odometryTopic", default="odom"))
-    reporting: _Settings = [
-        (
-            "odom_publish_frequency",
-            classic.number("publishRate", "odometryRate", "updateRate") or 50,
-        ),
-        ("odom_topic", odometry),
-    ]
+    command = wiring.topic(classic.topic(classic.text("commandTopic", default="cmd_vel")))
+    odometry = wiring.topic(classic.topic(classic.text("odometryTopic", default="odom")))
+    rate = classic.number("publishRate", "odometryRate", "updateRate") or 50
+    reporting: _Settings = [("odom_publish_frequency", rate), ("odom_topic", odometry)]
     frames = classic.text("odometryFrame"), classic.text("robotBaseFrame")
-    settings.append(("topic", classic.topic(classic.text("commandTopic", default="cmd_vel"))))
+    settings.append(("topic", command))
     if system == "VelocityControl":
         reporting += zip(("odom_frame", "robot_base_frame"), frames, strict=True)
         _add("OdometryPublisher", reporting, classic, wiring)
-        # Only `bridge_drive` reads this, to find that publisher.
-        settings = [("topic", wiring.topic(str(settings[0][1]))), ("odom_topic", odometry)]
+        settings.append(("odom_topic", odometry))  # For `bridge_drive` to find that publisher.
     else:
         settings += [*reporting, *zip(("frame_id", "child_frame_id"), frames, strict=True)]
     plugin = _add(system, settings, classic, wiring)
-    command = bridge_drive(plugin, wiring, is_approximate=system != "DiffDrive")
+    bridge_drive(plugin, wiring, is_approximate=system != "DiffDrive")
     if classic.text("publishOdomTF", "broadcastTF").lower() in ("false", "0"):
         wiring.drives[-1] = replace(wiring.drives[-1], has_tf=False)
     outcome = f"is now gz::sim::systems::{system}, on {command}"
