@@ -182,7 +182,7 @@ def test_faults_are_located(write, read, text, problem):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("a: 1\nb: 2\na: 3", ":3: duplicate key 'a', first given on line 1"),
+        ("a: 1\nbodies: 2\na: 3", ":3: duplicate key 'a', first given on line 1"),
         (ALIAS_BOMB, "aliases expand to more than"),
         ("[" * 999 + "]" * 999, "nested more than"),
         ("a: 1\n---\na: 2", "a second YAML document"),
@@ -267,3 +267,11 @@ def test_a_damaged_file_is_read_or_refused_with_its_name(write, tmp_path, read, 
             refusals.append(str(error))
     assert len(refusals) > 100
     assert [text for text in refusals if str(tmp_path) not in text] == []
+
+
+def test_a_nav2_file_may_repeat_keys_and_the_last_value_counts(write):
+    node = "global_costmap:\n  global_costmap:\n    ros__parameters:\n"
+    text = f"""planner:\n  ros__parameters: {{rate: 1, rate: 2}}
+{node}      robot_radius: 0.5\n      footprint_padding: 0.2\n{node}      robot_radius: 0.25\n"""
+    footprint = read_footprint(write(text))
+    assert (footprint.bodies[0].shape.radius, footprint.padding) == (0.25, 0.2)

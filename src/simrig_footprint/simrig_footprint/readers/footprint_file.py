@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from simrig_core.errors import Faults, unknown_choice
-from simrig_core.files import MEBIBYTE
-from simrig_core.yaml_reader import Value, read_yaml
+from simrig_core.files import MEBIBYTE, read_text
+from simrig_core.yaml_reader import Value, parse_yaml
 from simrig_footprint.footprint import Body, Footprint, Hitch
 from simrig_footprint.readers import values
 from simrig_footprint.shapes import Circle, Polygon, Shape, placed
@@ -20,11 +20,12 @@ _NAV2_RADIUS = 0.1
 
 def read_footprint(path: str | os.PathLike[str], costmap: str | None = None) -> Footprint:
     """Read a footprint file. `costmap` picks a node of a Nav2 file; by default the global one."""
-    document = read_yaml(Path(path), MEBIBYTE)
+    text = read_text(path := Path(path), MEBIBYTE)
+    document = parse_yaml(text, path, is_ros=True)
     if "bodies" not in document.mapping():
         with values.located(document.place):
             return _nav2_choice(dict(_nav2_nodes(document, "")), costmap, document)
-    keys = values.versioned(document, ("padding", "bodies"))
+    keys = values.versioned(parse_yaml(text, path), ("padding", "bodies"))
     bodies, faults = [], Faults()
     for number, item in enumerate(keys["bodies"].items(), 1):
         with faults.gather(), values.located(item.place):
