@@ -35,8 +35,7 @@ class Scenery:
     def add(self, model: Element, report: Report) -> None:
         """Convert a flat model, which is posed in the world's frame."""
         wiring = wire(Wiring(model, "", report, topics=self._topics))
-        if not switch_in(model, "static"):
-            mend_inertias(model, report)
+        mend_inertias(model, report)
         used = [camera.frame for camera in wiring.cameras]
         used += [entry.frame_id for entry in wiring.bridge if entry.frame_id]
         names = {name: self._place(name, wiring) for name in dict.fromkeys(used)}

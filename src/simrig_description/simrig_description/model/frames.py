@@ -146,10 +146,13 @@ class _FrameGraph:
     def _base_name(self, element: Element) -> str:
         """Return the frame that an element's pose names, or nothing for the default."""
         name = pose_frame(element)
-        if name not in ("", MODEL_FRAME) and self._version < (1, 7) and self._lookup(name) is None:
-            self._report.warn(element, f"no frame is named {name!r}; ignored, as Classic did")
-            return ""
-        return name
+        if name in ("", MODEL_FRAME) or self._lookup(name) is not None:
+            return name
+        if self._version >= (1, 7) and element.tag not in _PARTS:
+            return name  # Gazebo refuses a link, joint or frame that it cannot place.
+        who = "Classic did" if self._version < (1, 7) else "Gazebo does"
+        self._report.warn(element, f"no frame is named {name!r}; ignored, as {who}")
+        return ""
 
     def _base_pose(self, element: Element, default: Transform) -> Transform:
         name = self._base_name(element)

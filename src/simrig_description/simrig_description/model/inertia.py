@@ -7,12 +7,14 @@ from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import (
     attribute,
     by_name,
+    child,
     error_at,
     number_in,
     pose_of,
     remove_all,
     set_pose,
     set_text,
+    switch_in,
 )
 from simrig_description.model.shapes import bounds_of, link_corners
 from simrig_description.model.tree import connect
@@ -28,9 +30,19 @@ LEAST_SIDE = 0.02
 
 
 def mend_inertias(model: Element, report: Report) -> None:
-    """Estimate each inertia that is missing, zero or impossible, in a flat model."""
+    """Estimate each inertia that is missing, zero or impossible, in a flat model.
+
+    A static model needs none, so only those are taken out for which Gazebo would refuse it.
+    """
     links = by_name(model, "link")
     faults = {name: fault for name, link in links.items() if (fault := _fault(link))}
+    if switch_in(model, "static"):
+        for name in faults:
+            if _is_refused(links[name]):
+                problem = f"link {name!r} has {faults[name]}; it is static, and now has none"
+                report.warn(child(links[name], "inertial"), problem)
+                remove_all(links[name], "inertial")
+        return
     body_of, _ = connect(model, model.findall("joint[@type='fixed']"))
     shaped = {name for name in faults if links[name].find("*/geometry") is not None}
     for name, fault in faults.items():
@@ -52,12 +64,16 @@ def _fault(link: Element) -> str | None:
         return "no mass"
     if inertial.find("inertia") is None:
         return "a mass but no inertia"
-    defaults = (1.0, 0.0, 0.0, 1.0, 0.0, 1.0)
-    moments = [
-        number_in(inertial, f"inertia/{name}", default)
-        for name, default in zip(MOMENTS, defaults, strict=True)
-    ]
-    return None if is_possible(*moments) else "an inertia that no body can have"
+    return None if is_possible(*_moments(link)) else "an inertia that no body can have"
+
+
+def _is_refused(link: Element) -> bool:
+    moments = _moments(link)
+    return number_in(link, "inertial/mass", 1.0) < 0 or (any(moments) and not is_possible(*moments))
+
+
+def _moments(link: Element) -> list[float]:
+    return [number_in(link, f"inertial/inertia/{m}", float(m[1] == m[2])) for m in MOMENTS]
 
 
 def is_possible(xx: float, xy: float, xz: float, yy: float, yz: float, zz: float) -> bool:

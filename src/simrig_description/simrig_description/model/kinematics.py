@@ -177,7 +177,7 @@ def _urdf_joint(element: Element) -> Joint:
     direction, lower, upper = (1.0, 0.0, 0.0), -math.inf, math.inf
     effort = velocity = math.inf
     follows = None
-    if axis is not None and kind != "fixed":
+    if axis is not None and kind in MOVABLE_TYPES:
         direction = unit_axis(vector(axis.get("xyz", "1 0 0"), axis), axis)
     if limit is not None and kind in MOVABLE_TYPES:
         effort, velocity = (

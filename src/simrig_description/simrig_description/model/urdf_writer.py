@@ -27,9 +27,12 @@ _UNLIMITED = 1e16
 
 
 def write_urdf(model: Element, joints: Sequence[Joint], extras: Iterable[Element]) -> str:
-    """Return the URDF. A joint's child that the model lacks becomes a link with no shape."""
+    """Return the URDF. A joint's child that the model lacks becomes a link with no shape.
+
+    `extras` are elements of the user's URDF. One from a `<joint>` goes into the joint of that name.
+    """
     robot = etree.Element("robot", name=attribute(model))
-    links = by_name(model, "link")
+    links, sources = by_name(model, "link"), by_name(model, "joint")
     for link in links.values():
         _add_link(robot, link)
     link_names = {*links, *(joint.child for joint in joints)}
@@ -49,10 +52,14 @@ def write_urdf(model: Element, joints: Sequence[Joint], extras: Iterable[Element
             joint_names.add(weld)
             add_element(robot, "link", name=moved)
             _add_joint(robot, weld, moved, joint.child, joint.joint_from_child)
-        _add_motion(
-            _add_joint(robot, joint.name, joint.parent, moved, joint.parent_from_joint), joint
-        )
-    robot.extend(unmarked_copy(extra) for extra in extras)
+        written = _add_joint(robot, joint.name, joint.parent, moved, joint.parent_from_joint)
+        _add_motion(written, joint)
+        _add_dynamics(written, sources[joint.name])
+    movable = {each.get("name"): each for each in robot.iterfind("joint[axis]")}
+    for extra in extras:
+        owner = next(extra.iterancestors("joint"), None)
+        if (target := robot if owner is None else movable.get(owner.get("name"))) is not None:
+            target.append(unmarked_copy(extra))
     return xml_text(robot)
 
 
@@ -84,6 +91,12 @@ def _add_motion(element: Element, joint: Joint) -> None:
         add_element(
             element, "mimic", joint=mimic.joint, multiplier=mimic.multiplier, offset=mimic.offset
         )
+
+
+def _add_dynamics(element: Element, source: Element) -> None:
+    for dynamics in source.iterfind("axis/dynamics"):
+        values = {key: number_in(dynamics, key, 0.0) for key in ("damping", "friction")}
+        add_element(element, "dynamics", **values)
 
 
 def _add_link(robot: Element, source: Element) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simrig_core.errors import InputError, Place, UnusedArgumentError
 from simrig_core.xml_reader import Element
-from simrig_description.elements import error_at, mark_places
+from simrig_description.elements import error_at, mark_places, select
 from simrig_description.reading.loose_xml import read_loose_xml
 from simrig_description.reading.urdf_reader import urdf_to_model
 from simrig_description.reading.uris import Resolver
@@ -40,7 +40,7 @@ class Document:
     """A `<model>`, `<world>`, `<light>` or `<actor>`."""
     version: Version
     urdf_extras: tuple[Element, ...] = ()
-    """What a URDF holds for other tools, such as `<ros2_control>`."""
+    """What a URDF holds for other tools, such as `<ros2_control>`, still in its place there."""
 
 
 def read_document(
@@ -65,7 +65,7 @@ def read_document(
         if (kind := element.get("type")) and next(element.iterancestors("plugin"), None) is None:
             element.set("type", kind.lower())
     if root.tag == "robot":
-        extras = tuple(root.iterchildren("ros2_control", "transmission"))
+        extras = tuple(select(root, "ros2_control | transmission | joint/safety_controller"))
         return Document(path, urdf_to_model(root, loading.report), _version(SDF_VERSION), extras)
     kinds = ("world", "model", "light", "actor")
     found = [root] if root.tag in kinds else []
