@@ -8,6 +8,8 @@ find_package(nav_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/Contact.msg
+  msg/Contacts.msg
   msg/FootprintVerdict.msg
   srv/CheckPath.srv
   srv/Step.srv

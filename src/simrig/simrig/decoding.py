@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from simrig_camera.optics import Optics
 from simrig_gazebo.bindings import message_type
+from simrig_gazebo.contacts import Contact, contacts_in
 from simrig_gazebo.noise import SensorNoise
 from simrig_gazebo.pixel_formats import Frame, frame_of_gz_image
 from simrig_gazebo.stamps import stamp_ns
@@ -19,7 +20,17 @@ _IMU = [
 ]
 _FIX = [("latitude", float), ("longitude", float), ("altitude", float), ("velocity", float, 3)]
 _RGBD = [("colour", np.uint8, 3), ("depth", np.float32)]
-_MESSAGES = {"lidar": ("LaserScan", "laserscan"), "imu": ("IMU",), "gps": ("NavSat", "navsat")}
+_WRENCH = [("force", float, 3), ("torque", float, 3)]
+_CONTACT_VECTORS = [(name, float, 3) for name in ("position", "normal", "force")]
+_MESSAGES = {
+    "lidar": ("LaserScan", "laserscan"),
+    "imu": ("IMU",),
+    "gps": ("NavSat", "navsat"),
+    "force_torque": ("Wrench",),
+    "contact": ("Contacts",),
+    "magnetometer": ("Magnetometer",),
+    "barometer": ("FluidPressure",),
+}
 
 
 class Decoder:
@@ -53,6 +64,14 @@ class Decoder:
         if self._kind == "gps":
             velocity = first.velocity_east, first.velocity_north, first.velocity_up
             return _record(_FIX, first.latitude_deg, first.longitude_deg, first.altitude, velocity)
+        if self._kind == "force_torque":
+            return _record(_WRENCH, _xyz(first.force), _xyz(first.torque))
+        if self._kind == "contact":
+            return _contacts(first)
+        if self._kind == "magnetometer":
+            return np.array(_xyz(first.field_tesla))
+        if self._kind == "barometer":
+            return np.array(first.pressure)
         if self._kind == "lidar":
             shape = _shape_of(first)
             return np.array(first.ranges)[: np.prod(shape)].reshape(shape)
@@ -95,6 +114,14 @@ def _xyz(vector: Any) -> tuple[float, float, float]:
 def _record(fields: Sequence[Any], *values: Any) -> NDArray[Any]:
     record: NDArray[Any] = np.rec.array([values], list(fields))[0]
     return record
+
+
+def _contacts(message: Any) -> NDArray[Any]:
+    points = list(contacts_in(message))
+    text = f"U{max((len(name) for point in points for name in point[:3]), default=1)}"
+    names = [(name, text) for name in Contact._fields[:3]]
+    fields: list[Any] = [*names, *_CONTACT_VECTORS, ("depth", float)]
+    return np.array(list(map(tuple, points)), fields).view(np.recarray)
 
 
 def _shape_of(scan: Any) -> tuple[int, ...]:

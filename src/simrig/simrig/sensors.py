@@ -35,13 +35,13 @@ class Calibration(NamedTuple):
 
 
 class Sensor:
-    """A camera, lidar, IMU or GPS. `robot.sensor(name)` gives it."""
+    """A sensor of any kind. `robot.sensor(name)` gives it."""
 
     def __init__(self, spec: Mapping[str, Any], link: Link) -> None:
         self._spec, self._link = spec, link
         self.name: str = spec["name"]
         self.kind: str = spec["kind"]
-        """`camera`, `depth`, `rgbd`, `lidar`, `imu` or `gps`."""
+        """Such as `camera`, `lidar` or `force_torque`; docs/sensors.md lists them."""
 
     def __repr__(self) -> str:
         return f"<{self.kind} sensor {self.name!r} of {self._spec['model']}>"

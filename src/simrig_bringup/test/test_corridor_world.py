@@ -51,4 +51,5 @@ def test_the_shipped_tug_keeps_its_names():
         "hitch",
         *(f"{w}_joint" for w in wheels),
     }
-    assert {entry.ros_topic for entry in tug.bridge} == {"/tug/drive", "/tug/wheel_odom"}
+    topics = {entry.ros_topic for entry in tug.bridge if entry.gz_type != "gz.msgs.Contacts"}
+    assert topics == {"/tug/drive", "/tug/wheel_odom"}

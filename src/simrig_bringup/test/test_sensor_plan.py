@@ -8,8 +8,8 @@ from simrig_core.errors import InputError
 NOISE = '<noise type="gaussian"><stddev>0.25</stddev><bias_mean>2</bias_mean></noise>'
 IMU = f"""<sensor name="imu" type="imu">
   <imu><angular_velocity><z>{NOISE}</z></angular_velocity></imu></sensor>"""
-COMPASS = f"""<sensor name="compass" type="magnetometer">
-  <magnetometer><x>{NOISE}</x></magnetometer></sensor>"""
+PITOT = f"""<sensor name="pitot" type="air_speed">
+  <air_speed><pressure>{NOISE}</pressure></air_speed></sensor>"""
 EYE = """<sensor name="{}" type="camera"><topic>eye</topic><update_rate>{}</update_rate>
   <camera><camera_info_topic>info</camera_info_topic><noise><stddev>{}</stddev></noise></camera>
 </sensor>"""
@@ -68,8 +68,8 @@ def test_gazebo_gets_a_seed_that_it_takes_for_one(plan, seed):
 
 
 def test_noise_that_the_seed_cannot_fix_is_kept_and_named(plan, capsys):
-    assert plan(IMU + COMPASS, seed="1").world.element.findtext(".//noise/stddev") == "0.25"
-    assert "warning: Gazebo adds the noise of compass, and no" in "".join(capsys.readouterr())
+    assert plan(IMU + PITOT, seed="1").world.element.findtext(".//noise/stddev") == "0.25"
+    assert "warning: Gazebo adds the noise of pitot, and no" in "".join(capsys.readouterr())
 
 
 def test_each_camera_has_its_own_topics_and_seed_and_each_run_draws_anew(plan):

@@ -32,6 +32,10 @@ class Calibration(NamedTuple):
             projection[_TX_IN_P] = -projection[0] * baseline
         return cls(tuple(intrinsics), tuple(d), tuple(projection))
 
+    def as_rendered(self) -> "Calibration":
+        """Return that of Gazebo's own picture, and so of a depth image: P, with no distortion."""
+        return self._replace(k=(*self.p[0:3], *self.p[4:7], *self.p[8:11]), d=(0.0,) * len(self.d))
+
     @property
     def is_as_rendered(self) -> bool:
         """Whether K and D describe Gazebo's picture: ogre2 renders by P, with no distortion."""

@@ -42,6 +42,9 @@ class Relay(Node):
         info_topic = parameter(
             self, "info_topic", info_beside(image_topic), "The ROS camera_info topic."
         )
+        depth_info_topic = parameter(
+            self, "depth_info_topic", "", "That of an RGB-D camera's depth image, if any."
+        )
         self._frame_id = parameter(self, "frame_id", "", "The optical frame; empty: Gazebo's.")
         baseline = parameter(self, "baseline", 0.0, "Metres right of a stereo pair's first.")
         max_rate = parameter(self, "max_rate", 0.0, "Most frames a simulated second; 0: all.")
@@ -59,16 +62,19 @@ class Relay(Node):
 
         self._optics = Optics(baseline, mean, stddev, seed or secrets.randbits(64))
         self._cap = RateCap(max_rate)
-        self._info: CameraInfo | None = None
+        self._infos: list[CameraInfo] = []
         self._frames_without_info = 0
         self._warnings = Warnings(self, ("dropped", "no_calibration"))
         self._images = ImagePublisher(self, image_topic, self._follow_listeners)
-        self._info_publisher = self.create_publisher(
-            CameraInfo,
-            info_topic,
-            qos.STREAM,
-            event_callbacks=PublisherEventCallbacks(matched=self._follow_listeners),
-        )
+        self._info_publishers = [
+            self.create_publisher(
+                CameraInfo,
+                topic,
+                qos.STREAM,
+                event_callbacks=PublisherEventCallbacks(matched=self._follow_listeners),
+            )
+            for topic in filter(None, (info_topic, depth_info_topic))
+        ]
         self._feed = CameraFeed(
             gz_image_topic,
             self._gz_info_topic,
@@ -83,7 +89,7 @@ class Relay(Node):
         super().destroy_node()
 
     def _follow_listeners(self, _event: object) -> None:
-        wants_info = self._info_publisher.get_subscription_count() > 0
+        wants_info = any(each.get_subscription_count() for each in self._info_publishers)
         self._feed.listen(wants_info or self._images.has_listeners)
 
     def _relay(self, frame: Frame, gz_info: CameraInfo | None) -> None:
@@ -91,23 +97,24 @@ class Relay(Node):
             return
         if self._frame_id:
             frame = frame._replace(frame_id=self._frame_id)
-        if self._info is None and gz_info is not None:
+        if not self._infos and gz_info is not None:
             self._calibrate(gz_info, frame)
-        if self._info is None:
+        if not self._infos:
             self._frames_without_info += 1
             if self._frames_without_info > PATIENCE:
                 problem = f"Gazebo sends no camera_info for this camera on {self._gz_info_topic}"
                 self._warnings.warn("no_calibration", problem)
-        else:
-            self._info.header = header_of(frame)
-            self._info_publisher.publish(self._info)
+        for publisher, info in zip(self._info_publishers, self._infos, strict=False):
+            info.header = header_of(frame)
+            publisher.publish(info)
         if self._images.has_listeners:
             self._images.publish(self._optics.develop(frame))
 
     def _calibrate(self, gz_info: CameraInfo, frame: Frame) -> None:
-        info = copy.deepcopy(gz_info)
-        info.k, info.d, info.p = self._optics.calibrate(gz_info.k, gz_info.d, gz_info.p, frame)
-        self._info = info
+        developed = self._optics.calibrate(gz_info.k, gz_info.d, gz_info.p, frame)
+        for calibration in (developed, developed.as_rendered()):
+            self._infos.append(info := copy.deepcopy(gz_info))
+            info.k, info.d, info.p = calibration
 
     def _drop(self, error: Exception) -> None:
         if self.context.ok():

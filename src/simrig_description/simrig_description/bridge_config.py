@@ -32,6 +32,8 @@ QOS_PROFILES = (
 _TOPIC_KEYS = ("topic_name", "ros_topic_name", "gz_topic_name")
 _TYPE_KEYS = ("ros_type_name", "gz_type_name")
 _OPTION_KEYS = ("lazy", "subscriber_queue", "publisher_queue", "qos_profile", "frame_id")
+OWN_CONTACTS, STOCK_CONTACTS = "simrig_msgs/msg/Contacts", "ros_gz_interfaces/msg/Contacts"
+"""Each bridge has its own ROS type for gz.msgs.Contacts."""
 ENTRY_KEYS = (*_TOPIC_KEYS, *_TYPE_KEYS, "direction", *_OPTION_KEYS)
 
 _GZ_TOPIC = re.compile(r"(?!.*(?://|:=))/?[^\s~@/][^\s~@]*")
@@ -78,6 +80,10 @@ class BridgeEntry(NamedTuple):
     def is_bulky(self) -> bool:
         """Whether its messages are large enough to hold up small ones, such as the clock's."""
         return self.gz_type in ("gz.msgs.Image", "gz.msgs.PointCloudPacked")
+
+    def for_stock_bridge(self) -> "BridgeEntry":
+        """Return the entry with types that ros_gz_bridge knows."""
+        return self._replace(ros_type=STOCK_CONTACTS) if self.ros_type == OWN_CONTACTS else self
 
 
 def read_bridge_config(path: Path) -> list[BridgeEntry]:

@@ -8,6 +8,7 @@ from simrig_core.names import in_namespace
 from simrig_core.output_folder import Signs
 from simrig_core.xml_reader import Element, add_element, xml_text
 from simrig_description.bridge_config import BridgeEntry, bridge_config_text
+from simrig_description.classic.rays import tell_robots_apart
 from simrig_description.grounding import lifted
 from simrig_description.model.wiring import Camera, entry_to_ros
 from simrig_description.own_file import OwnFile
@@ -58,9 +59,10 @@ def exported_files(loaded: OwnFile, source: LoadedWorld) -> dict[str, str]:
             world.require_system(system)
             if system == "NavSat":
                 world.require_geodetic_origin()
+    tell_robots_apart(world.element)
     return files | {
         "world.sdf": xml_text(world.root),
-        "bridge.yaml": bridge_config_text(entries),
+        "bridge.yaml": bridge_config_text(entry.for_stock_bridge() for entry in entries),
         REPORT: "".join(map(str, reports)),
     }
 
@@ -89,3 +91,6 @@ def _camera_entries(camera: Camera) -> Iterator[BridgeEntry]:
     yield entry_to_ros(
         camera.info_topic, camera.gz_info_topic, "sensor_msgs/CameraInfo", "CameraInfo"
     )
+    if topic := camera.depth_info_topic:
+        kinds = ("sensor_msgs/CameraInfo", "CameraInfo")
+        yield entry_to_ros(topic, camera.gz_info_topic, *kinds, camera.frame)

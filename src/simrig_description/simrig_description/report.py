@@ -1,7 +1,8 @@
 """What loading a robot changed or left out, so that nothing is dropped in silence."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from simrig_core.errors import Place
@@ -24,11 +25,23 @@ class Report:
     """Remarks in the order of their making, each once."""
 
     def __init__(self) -> None:
-        self._remarks: dict[Remark, None] = {}
+        self._remarks: dict[Remark, bool] = {}
+        """Each, and whether it holds in a run too."""
 
     def add(self, is_warning: bool, where: Place, text: str) -> None:
         """Make a remark."""
-        self._remarks[Remark(is_warning, where, text)] = None
+        self._remarks[Remark(is_warning, where, text)] = True
+
+    @contextmanager
+    def not_for_runs(self) -> Iterator[None]:
+        """Keep what is said meanwhile out of `for_run`: it is true of the converted files alone."""
+        earlier = len(self._remarks)
+        yield
+        self._remarks |= dict.fromkeys(list(self._remarks)[earlier:], False)
+
+    def for_run(self) -> str:
+        """Return the text, as it holds where simrig runs the robot."""
+        return "".join(f"{remark}\n" for remark, holds in self._remarks.items() if holds)
 
     def warn(self, element: Element, text: str) -> None:
         """Say that something is missing, replaced or left out."""

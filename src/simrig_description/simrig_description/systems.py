@@ -9,7 +9,8 @@ from simrig_core.xml_reader import Element, add_element
 
 def stock_system(name: str) -> Element:
     """Return the plugin element of one of Gazebo's systems, such as `SceneBroadcaster`."""
-    words = "navsat" if name == "NavSat" else re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name).lower()
+    gap = "" if name in ("NavSat", "ForceTorque") else "-"
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", gap, name).lower()
     return etree.Element(
         "plugin", filename=f"gz-sim-{words}-system", name=f"gz::sim::systems::{name}"
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simrig_core.transforms import Vector
 from simrig_core.xml_reader import Element, add_element
-from simrig_description.elements import child, ensure, number_in, set_text
+from simrig_description.elements import child, ensure, number_in, set_text, text_in
 from simrig_description.systems import stock_system
 from simrig_description.worlds import load_world
 
@@ -51,14 +51,19 @@ class World:
 
     def require_system(self, name: str) -> Element:
         """Return the world's plugin for a stock system, which is added if it is missing."""
-        for plugin in self.element.iterfind("plugin"):
-            if plugin.get("name", "").endswith(f"::systems::{name}"):
-                return plugin
-        plugin = stock_system(name)
-        if name == "Sensors":
-            add_element(plugin, "render_engine", "ogre2")
-        self.element.append(plugin)
+        if (plugin := self.system(name)) is None:
+            self.element.append(plugin := stock_system(name))
+            if name == "Sensors":
+                add_element(plugin, "render_engine", "ogre2")
+        # By default it gives gauss, and takes the world's x, y and z for north, east and down.
+        for tag in ("use_units_gauss", "use_earth_frame_ned") if name == "Magnetometer" else ():
+            set_text(plugin, tag, text_in(plugin, tag, "false"))
         return plugin
+
+    def system(self, name: str) -> Element | None:
+        """Return the world's plugin for a stock system, if it has one."""
+        plugins = self.element.iterfind("plugin")
+        return next((p for p in plugins if p.get("name", "").endswith(f"::systems::{name}")), None)
 
     def add_model(self, model: Element) -> Element:
         """Add a copy of a `<model>` element, and return that."""

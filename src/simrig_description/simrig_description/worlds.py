@@ -11,7 +11,7 @@ from simrig_core.errors import InputError, Place
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element
 from simrig_description.classic.gui import convert_gui
-from simrig_description.classic.plugins import is_pose_holder, keep_or_report
+from simrig_description.classic.plugins import is_pose_holder, keep_or_report, report_missing
 from simrig_description.elements import (
     FALLBACK_ATTRIBUTE,
     attribute,
@@ -64,7 +64,7 @@ class Resident:
     @property
     def is_robot(self) -> bool:
         """Whether it is a puppet, or is not static and has a sensor or a joint that moves."""
-        has_parts = self._model.xpath("link/sensor | joint[@type != 'fixed']")
+        has_parts = self._model.xpath("(link | joint)/sensor | joint[@type != 'fixed']")
         return self.is_puppet or (bool(has_parts) and not switch_in(self._model, "static"))
 
     def robot(self, namespace: str = "") -> Robot:
@@ -201,6 +201,7 @@ def _convert_settings(world: Element, report: Report) -> None:
         report.warn(element, f"Harmonic has no <{element.tag}>; left out")
         remove(element)
     for plugin in world.findall("plugin"):
-        keep_or_report(plugin, report)
+        if keep_or_report(plugin, report):
+            report_missing(plugin, report)
     for gui in world.iterfind("gui"):
         convert_gui(gui, report)

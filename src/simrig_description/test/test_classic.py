@@ -80,7 +80,8 @@ def test_a_kinect_gives_colour_depth_and_points(robot_with):
     robot = robot_with(sensor("depth", CAMERA + kinect))
     assert robot.cameras[0].image_topic == "/k/image_raw"
     topics = {entry.ros_topic for entry in robot.bridge}
-    assert topics == {"/k/points", "/k/depth/image_raw", "/k/depth/camera_info"}
+    assert topics == {"/k/points", "/k/depth/image_raw"}
+    assert robot.cameras[0].depth_info_topic == "/k/depth/camera_info"
 
 
 RAY = "<ray><scan><horizontal/></scan><range><min>1</min><max>2</max></range></ray>"

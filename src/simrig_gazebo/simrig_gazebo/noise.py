@@ -31,6 +31,10 @@ _FINEST_PRECISION = 1e-6
 
 _DRIFT_TICK_NS = 1_000_000
 
+_SEA_LEVEL, _EXPONENT, _EARTH_RADIUS = 101_325.0, 5.255876, 6_356_766.0
+_COLD_AT = 288.15 / 0.0065
+"""The geopotential height at which air that cools as the troposphere does would have 0 K."""
+
 
 class Gaussian(NamedTuple):
     """The numbers of an SDF `<noise>`, in the unit of what is measured."""
@@ -50,11 +54,13 @@ class SensorNoise:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         """Take a `seed`, a Gaussian's fields for each of the `channels`, and any `limits`.
 
-        A channel is the path of a `<noise>` in `<imu>` or `<navsat>`, or else `range` or `depth`.
-        The limits are the least and the greatest of those two, in metres.
+        A channel is the path of a `<noise>` in an element such as `<imu>`, or `range` or `depth`.
+        The limits are the least and the greatest of those two, in metres. A barometer has the
+        `altitude` of the world's origin too, which Gazebo leaves out.
         """
         self._seed: int = settings["seed"]
         self._limits = settings.get("limits", ())
+        self._altitude = settings.get("altitude", 0.0)
         channels = settings["channels"]
         self._channels = {name: Gaussian(**channels[name]) for name in sorted(channels)}
         self._biases = {}
@@ -68,6 +74,9 @@ class SensorNoise:
         add = {
             "IMU": self._add_to_imu,
             "NavSat": self._add_to_fix,
+            "Wrench": self._add_to_wrench,
+            "Magnetometer": self._add_to_field,
+            "FluidPressure": self._add_to_pressure,
             "LaserScan": self._add_to_scan,
             "Image": self._add_to_depth_image,
             "PointCloudPacked": self._add_to_points,
@@ -76,12 +85,32 @@ class SensorNoise:
 
     def _add_to_imu(self, imu: Any, random: np.random.Generator) -> None:
         for name in _IMU_VECTORS:
-            vector, covariance = getattr(imu, name), getattr(imu, f"{name}_covariance").data
+            self._add_to_vector(getattr(imu, name), f"{name}/", stamp_ns(imu), random)
             for index, axis in enumerate("xyz"):
-                if (channel := f"{name}/{axis}") in self._channels:
-                    value = getattr(vector, axis) + self._drift(channel, stamp_ns(imu))
-                    setattr(vector, axis, self._measured(channel, value, random.normal()))
-                    covariance[4 * index] = self._channels[channel].stddev ** 2
+                if noise := self._channels.get(f"{name}/{axis}"):
+                    getattr(imu, f"{name}_covariance").data[4 * index] = noise.stddev**2
+
+    def _add_to_wrench(self, wrench: Any, random: np.random.Generator) -> None:
+        for name in ("force", "torque"):
+            self._add_to_vector(getattr(wrench, name), f"{name}/", stamp_ns(wrench), random)
+
+    def _add_to_field(self, field: Any, random: np.random.Generator) -> None:
+        self._add_to_vector(field.field_tesla, "", stamp_ns(field), random)
+
+    def _add_to_vector(
+        self, vector: Any, prefix: str, time_ns: int, random: np.random.Generator
+    ) -> None:
+        for axis in "xyz":
+            if (channel := prefix + axis) in self._channels:
+                value = getattr(vector, axis) + self._drift(channel, time_ns)
+                setattr(vector, axis, self._measured(channel, value, random.normal()))
+
+    def _add_to_pressure(self, air: Any, random: np.random.Generator) -> None:
+        air.pressure = _higher_up(air.pressure, self._altitude)
+        if noise := self._channels.get("pressure"):
+            value = air.pressure + self._drift("pressure", stamp_ns(air))
+            air.pressure = self._measured("pressure", value, random.normal())
+            air.variance = noise.stddev**2
 
     def _add_to_fix(self, fix: Any, random: np.random.Generator) -> None:
         for field, channel in _GPS_FIELDS.items():
@@ -129,7 +158,7 @@ class SensorNoise:
         return value
 
     def _drift(self, channel: str, time_ns: int) -> float:
-        """Return how far the bias has moved. In Gazebo only an IMU's does."""
+        """Return how far the bias has moved."""
         noise = self._channels[channel]
         density, seconds = noise.dynamic_bias_stddev, noise.dynamic_bias_correlation_time
         if density <= 0 or seconds <= 0:
@@ -138,6 +167,14 @@ class SensorNoise:
         walk = _gauss_markov(self._seed, list(self._channels).index(channel), memory, tick)
         faded = self._biases[channel] * math.expm1(-tick / memory)
         return faded + density * math.sqrt(seconds / 2) * walk
+
+
+def _higher_up(pascals: float, metres: float) -> float:
+    """Return the standard atmosphere's pressure so far above where it has this one."""
+    level = _COLD_AT * (1 - (pascals / _SEA_LEVEL) ** (1 / _EXPONENT))
+    height = _EARTH_RADIUS * level / (_EARTH_RADIUS - level) + metres
+    level = _EARTH_RADIUS * height / (_EARTH_RADIUS + height)
+    return float(_SEA_LEVEL * max(0.0, 1 - level / _COLD_AT) ** _EXPONENT)
 
 
 def _random(*key: int) -> np.random.Generator:

@@ -109,13 +109,28 @@ def field(message, path):
     return message
 
 
-@pytest.mark.parametrize(("ros_type", "gz_name"), RULES)
+@pytest.mark.parametrize(("ros_type", "gz_name"), [key for key in RULES if key[1] != "Contacts"])
 def test_fields_cross_to_ros_and_survive_the_way_back(ros_type, gz_name):
     text, expected = CASES[ros_type.split("/")[-1], gz_name]
     converter = find_converter(ros_type, f"gz.msgs.{gz_name}")
     ros = converter.to_ros(text_format.Parse(text, converter.gz_class()).SerializeToString())
     assert {path: field(ros, path) for path in expected} == expected
     assert converter.to_ros(converter.to_gz(ros)) == ros
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_contacts_push_on_the_sensors_shape_whichever_gazebo_took_first(sign):
+    text = f"""header {{ data {{ key: "7" value: ["0", "0", "2"] }} }} contact {{
+      collision1 {{ id: 7 name: "bot::foot::sole" }} collision2 {{ name: "hall::lift::cab::floor" }}
+      position {{ x: 3 z: 1 }} normal {{ z: {sign} }} depth: 0.01
+      wrench {{ body_1_wrench {{ force {{ x: {sign} z: {5 * sign} }} }} }} }}"""
+    converter = find_converter("simrig_msgs/msg/Contacts", "gz.msgs.Contacts")
+    ros = converter.to_ros(text_format.Parse(text, converter.gz_class()).SerializeToString())
+    (one,) = ros.contacts
+    assert (one.collision, one.other_model, one.other_link) == ("sole", "hall", "lift::cab")
+    assert (one.position.x, one.normal.z, one.force.x, one.force.z, one.depth) == (3, 1, 1, 5, 0.01)
+    with pytest.raises(InputError, match="only from Gazebo to ROS"):
+        converter.to_gz(ros)
 
 
 @pytest.mark.parametrize(

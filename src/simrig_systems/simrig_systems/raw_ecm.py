@@ -4,6 +4,8 @@ import ctypes
 from functools import cache
 from typing import Any
 
+from simrig_systems.transport import cpp_string
+
 _LIBRARY, _PREFIX = "libgz-sim8.so.8", "_ZN2gz3sim2v822EntityComponentManager"
 _ID, _POINTER, _BOOL = ctypes.c_uint64, ctypes.c_void_p, ctypes.c_bool
 
@@ -20,6 +22,13 @@ def component_type(name: str) -> int:
 def create_entity(ecm: Any) -> int:
     """Return a new entity with no components."""
     return int(_call(("12CreateEntityEv", _ID), ecm))
+
+
+def clone_entity(ecm: Any, entity: int, parent: int) -> int:
+    """Return a new entity with copies of this one's components, under another name."""
+    symbol = "5CloneEmmRKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEb"
+    method = (symbol, _ID, _ID, _ID, _POINTER, _BOOL)
+    return int(_call(method, ecm, entity, parent, cpp_string(b""), True))
 
 
 def remove_entity(ecm: Any, entity: int) -> None:
@@ -62,6 +71,15 @@ def message_in(ecm: Any, entity: int, name: str, most_bytes: int) -> bytes:
         serialize = _function(symbol, _BOOL, _POINTER, ctypes.c_int)
         serialize(address + ctypes.sizeof(_POINTER), room, most_bytes)
     return room.raw
+
+
+def contacts_of(ecm: Any, shape: int) -> bytes:
+    """Return the gz.msgs.Contacts that a sensor's shape had in the last step. Empty for none."""
+    if not (address := find_component(ecm, shape, "ContactSensorData")):
+        return b""
+    size_of = _function("_ZNK2gz4msgs8Contacts12ByteSizeLongEv", ctypes.c_size_t)
+    size = size_of(address + ctypes.sizeof(_POINTER))
+    return message_in(ecm, shape, "ContactSensorData", size) if size else b""
 
 
 def _call(method: tuple[Any, ...], ecm: Any, *arguments: Any) -> Any:

@@ -61,6 +61,9 @@ class System:
         `info.sim_time` is the time at the end of that step; `ecm` holds the state at its start.
         """
 
+    def after_step(self, info: Any, ecm: Any) -> None:
+        """Read the result of a physics step, and leave `ecm` as it is. It takes a WatchingHost."""
+
     def stand_still(self, now: float, ecm: Any) -> None:
         """Keep the node up to date while lockstep holds Gazebo, at `now` simulated seconds.
 
@@ -104,6 +107,10 @@ class Runner:
     def step(self, info: Any, ecm: Any) -> None:
         """Deliver the messages, and step the system."""
         self._guarded(self._step, info, ecm)
+
+    def after_step(self, info: Any, ecm: Any) -> None:
+        """Let the system read a step's result."""
+        self._guarded(self.system.after_step, info, ecm)
 
     def stand_still(self, now: float, ecm: Any) -> None:
         """Keep the node's messages for the next step, so that it is never blocked in sending."""
@@ -177,6 +184,15 @@ class Host:
     def shutdown(self) -> None:
         """Prepare for Gazebo's end."""
         transport.close_all()
+
+
+class WatchingHost(Host):
+    """One that calls `after_step` too, which costs every step a turn at the interpreter."""
+
+    def post_update(self, info: Any, ecm: Any) -> None:
+        """Let the systems read a step's result."""
+        for runner in () if info.paused else self._runners:
+            runner.after_step(info, ecm)
 
 
 def _rider_type(rider: Element) -> type[System]:

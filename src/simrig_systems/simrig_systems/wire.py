@@ -1,7 +1,7 @@
 """The few of Gazebo's messages that systems write, since protobuf's classes crash its process."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from simrig_core.transforms import Transform
 
@@ -32,6 +32,15 @@ def _numbers(values: Iterable[float]) -> bytes:
 
 def _time(nanoseconds: int) -> bytes:
     return _field(1, nanoseconds // 10**9) + _field(2, nanoseconds % 10**9)
+
+
+def header(sim_ns: int, entries: Mapping[str, Iterable[str]]) -> bytes:
+    """Return a message of any type that has nothing but its header."""
+    data = b"".join(
+        _field(2, _field(1, key.encode()) + b"".join(_field(2, each.encode()) for each in values))
+        for key, values in entries.items()
+    )
+    return _field(1, _field(1, _time(sim_ns)) + data)
 
 
 def double(value: float) -> bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from simrig_core.xml_reader import Element, add_element
+from simrig_description.elements import by_name
 from simrig_tug.layout import Layout, Vehicle, spot_within
 from simrig_tug.looks import dress_vehicle, dress_wheel
 from simrig_tug.names import WORLD_FRAME, Names
@@ -24,7 +25,7 @@ def tug_model(layout: Layout, names: Names, folder: Path) -> Element:
     """Return the flat `<model>`, at the origin. It expects `mesh_files(layout)` in the folder."""
     model = etree.Element("model", name=names.model)
     for number, vehicle in enumerate(layout.vehicles):
-        link = _add_body(model, vehicle, layout, names, folder)
+        link = _add_body(model, vehicle, layout, folder)
         _add_inertia(link, vehicle.mass, vehicle.wheel_radius / 2, _gyration(vehicle))
         dress_vehicle(link, layout, number, folder)
         if number:
@@ -37,26 +38,30 @@ def tug_model(layout: Layout, names: Names, folder: Path) -> Element:
     return model
 
 
+def add_contact_sensors(model: Element, layout: Layout, names: Names) -> None:
+    """Let each body feel. All report on one of Gazebo's topics, which only the tug reads."""
+    links = by_name(model, "link")
+    for vehicle in layout.vehicles:
+        name = f"{vehicle.link}-contact"  # No part's name has a hyphen.
+        sensor = add_element(links[vehicle.link], "sensor", name=name, type="contact")
+        contact = add_element(sensor, "contact")
+        for part in vehicle.parts:
+            add_element(contact, "collision", part.name)
+        add_element(contact, "topic", names.gz_contacts)
+
+
 def mesh_files(layout: Layout) -> dict[str, bytes]:
     """Return by file name the meshes of the bodies that are neither rectangles nor circles."""
     parts = (part for vehicle in layout.vehicles for part in vehicle.parts)
     return {f"{part.name}.stl": mesh for part in parts if (mesh := prism_mesh(part.body.shape))}
 
 
-def _add_body(
-    model: Element, vehicle: Vehicle, layout: Layout, names: Names, folder: Path
-) -> Element:
+def _add_body(model: Element, vehicle: Vehicle, layout: Layout, folder: Path) -> Element:
     link = add_element(model, "link", name=vehicle.link)
     add_numbers(link, "pose", vehicle.x, 0, 0, 0, 0, 0)
     for body, name, _ in vehicle.parts:
         collision = add_element(link, "collision", name=name)
         add_prism(collision, body.shape, _CLEARANCE, layout.height, folder / f"{name}.stl")
-    # No part's name has a hyphen.
-    sensor = add_element(link, "sensor", name=f"{vehicle.link}-contact", type="contact")
-    contact = add_element(sensor, "contact")
-    for part in vehicle.parts:
-        add_element(contact, "collision", part.name)
-    add_element(contact, "topic", names.gz_contacts)
     return link
 
 

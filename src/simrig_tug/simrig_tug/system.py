@@ -24,7 +24,6 @@ from simrig_systems.gazebo import sim
 from simrig_systems.system import Host, System
 from simrig_tug.contacts import Contacts
 from simrig_tug.follower import Follower
-from simrig_tug.sensors import ContactSensors
 from simrig_tug.steering import SYSTEM_KIND, Steering
 
 TICK = timedelta(milliseconds=20)
@@ -54,13 +53,11 @@ class TugSystem(System):
         self._model, self._steering = model, Steering.read(settings)
         self._joints = {joint.name(ecm): joint for joint in map(sim.Joint, model.joints(ecm))}
         self._route: tuple[Follower, Contacts] | None = None
-        self._sensors = ContactSensors(model, ecm)
         self._start(ecm)
 
     def reset(self, ecm: Any) -> None:
         """Start the route again."""
         self._leave_route()
-        self._sensors.note_reset()
         self._start(ecm)
         self._send(("reset",))
 
@@ -98,7 +95,6 @@ class TugSystem(System):
 
     def step(self, info: Any, ecm: Any) -> None:
         """Command the wheels, and report the state if that is due."""
-        self._sensors.prepare(info.paused, ecm)
         now = info.sim_time - info.dt
         if info.paused:
             self.stand_still(now.total_seconds(), ecm)

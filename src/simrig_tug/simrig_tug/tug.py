@@ -25,7 +25,7 @@ from simrig_description.robot import Robot
 from simrig_description.systems import add_python_system
 from simrig_footprint import read_footprint
 from simrig_tug.layout import lay_out
-from simrig_tug.model import mesh_files, tug_model
+from simrig_tug.model import add_contact_sensors, mesh_files, tug_model
 from simrig_tug.names import WORLD_FRAME, Names
 from simrig_tug.route import read_route
 from simrig_tug.steering import SETTING, SYSTEM_MODULE, Steering
@@ -123,12 +123,13 @@ def describe_tug(
         pose = Transform.from_xyz_rpy((x, y, pose.position[2]), (0, 0, yaw))
     robot = Robot(tug_model(layout, names, folder), Report(), names.namespace)
     robot.pose = pose
+    add_contact_sensors(model := robot.model(), layout, names)
     odometry = entry_to_ros(names.odometry, names.odometry, "nav_msgs/Odometry", "Odometry")
     return Tug(
         names=names,
         pose=pose,
         height=layout.height,
-        model=robot.model(),
+        model=model,
         max_angles={v.hitch_joint: v.hitch.max_angle for v in layout.vehicles if v.hitch},
         urdf=robot.urdf(),
         bridge=(*robot.bridge, odometry),

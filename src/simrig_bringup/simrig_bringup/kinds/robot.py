@@ -113,7 +113,7 @@ def is_match(pattern: str, robot: str, joint: str) -> bool:
 def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     """Return the robot, with its holding system and node, its dance and its sensors."""
     robot = copy.copy(entry.robot or _load(entry, keys))
-    remarks = str(robot.report)
+    remarks = robot.report.for_run()
     start = keys.pose.pose(robot.pose.position[2], robot.pose.rpy) if keys.pose else robot.pose
     is_height_given = entry.is_placed or (keys.pose and keys.pose.z is not None)
     robot.pose = start if is_height_given else lifted(robot, start)

@@ -4,7 +4,7 @@ import hashlib
 from typing import Any
 
 from simrig_core.xml_reader import Element
-from simrig_description.elements import error_at, number_in, remove, text_in
+from simrig_description.elements import error_at, number_in, remove, set_text, text_in
 
 _GAUSSIAN = ("gaussian", "gaussian_quantized")
 _SIMPLE = ("mean", "stddev")
@@ -24,6 +24,14 @@ _PATHS = {
         for what in ("position", "velocity")
         for way in ("horizontal", "vertical")
     },
+    "force_torque": {
+        f"{vector}/{axis}": f"force_torque/{vector}/{axis}"
+        for vector in ("force", "torque")
+        for axis in "xyz"
+    },
+    "magnetometer": {axis: f"magnetometer/{axis}" for axis in "xyz"},
+    "barometer": {"pressure": "air_pressure/pressure"},
+    "contact": {},
     "lidar": {"range": "lidar"},
     "depth": {"depth": "camera"},
     "rgbd": {"depth": "camera"},
@@ -49,9 +57,12 @@ def take_noise(sensor: Element, kind: str, seed: int) -> dict[str, Any] | None:
     """Return the settings of a `SensorNoise` for any other sensor, unless it has no noise."""
     keys = _SIMPLE if kind in ("depth", "rgbd") else _FULL
     taken = {channel: _take(sensor, path, keys) for channel, path in _PATHS[kind].items()}
-    if not (channels := {channel: numbers for channel, numbers in taken.items() if numbers}):
-        return None
-    return {"seed": seed, "channels": channels, "limits": _limits(sensor, kind)}
+    channels = {channel: numbers for channel, numbers in taken.items() if numbers}
+    settings = {"seed": seed, "channels": channels, "limits": _limits(sensor, kind)}
+    if altitude := number_in(sensor, "air_pressure/reference_altitude", 0.0):
+        set_text(sensor, "air_pressure/reference_altitude", 0)
+        return settings | {"altitude": altitude}
+    return settings if channels else None
 
 
 def _take(sensor: Element, path: str, keys: tuple[str, ...]) -> dict[str, float]:

@@ -65,6 +65,7 @@ def connect_cameras(parts: Sequence[Part], sensors: Sequence[Sensor]) -> Iterato
                 "gz_info_topic": camera.gz_info_topic,
                 "image_topic": topic,
                 "info_topic": camera.info_topic,
+                "depth_info_topic": camera.depth_info_topic,
                 "frame_id": camera.frame,
                 "max_rate": 0.0 if options.camera_rate else camera.max_rate,
                 "baseline": camera.baseline,

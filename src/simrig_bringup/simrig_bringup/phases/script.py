@@ -14,11 +14,11 @@ from simrig_core.xml_reader import Element, add_element
 from simrig_description.elements import select
 from simrig_description.systems import python_system, set_priority
 from simrig_systems.lockstep import MANIFEST, MODULE, PRIORITY
-from simrig_tug.steering import SYSTEM_KIND as TUG
 
 _RESET_PROOF = {
     *("Physics", "UserCommands", "SceneBroadcaster", "PythonSystemLoader", "ApplyLinkWrench"),
     *("Sensors", "Imu", "NavSat", "Contact", "JointStatePublisher", "OdometryPublisher"),
+    *("ForceTorque", "Magnetometer", "AirPressure"),
     *("DiffDrive", "Thruster", "Hydrodynamics"),
 }
 """The systems that are known to work after a reset. Buoyancy, for one, does not."""
@@ -54,10 +54,10 @@ def _survives_reset(assembly: Assembly) -> bool:
     world = assembly.world.element
     plugins = select(world, ".//plugin[not(ancestor::gui)]")
     systems = {plugin.get("name", "").rpartition("::")[2] for plugin in plugins}
-    # A reset silences every contact sensor, and only a tug revives its own.
-    tugs = {part.name for part in assembly.parts if TUG in part.python_systems}
-    feeling = {each.get("name") for each in select(world, "model[.//sensor/@type='contact']")}
-    return systems <= _RESET_PROOF and feeling <= tugs
+    # simrig floats every other model of the world's file itself.
+    if not any(part.buoyancy for part in assembly.parts) and world.find("include") is None:
+        systems.discard("Buoyancy")
+    return systems <= _RESET_PROOF
 
 
 def gate(topics: Sequence[str]) -> Element:

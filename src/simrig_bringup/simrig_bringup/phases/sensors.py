@@ -10,9 +10,18 @@ from typing import Any
 from simrig_bringup.options import Options
 from simrig_bringup.parts import Part
 from simrig_bringup.phases.noise import seed_of, take_image_noise, take_noise
+from simrig_core.transforms import Transform, conjugate, rotate
 from simrig_core.xml_reader import Element
 from simrig_description.classic.cameras import CAMERA_TYPES
-from simrig_description.elements import number_in, select, set_text, switch_in, text_in
+from simrig_description.elements import (
+    number_in,
+    pose_of,
+    select,
+    set_pose,
+    set_text,
+    switch_in,
+    text_in,
+)
 from simrig_description.world_draft import World
 
 _KINDS = {
@@ -22,7 +31,10 @@ _KINDS = {
     "gpu_lidar": "lidar",
     "imu": "imu",
     "navsat": "gps",
+    "air_pressure": "barometer",
+    **{kind: kind for kind in ("magnetometer", "force_torque", "contact")},
 }
+_RENDERED = ("camera", "depth", "rgbd", "lidar")
 _MILLISECOND = 1_000_000
 
 
@@ -33,7 +45,7 @@ class Sensor:
     model: str
     name: str
     kind: str
-    """camera, depth, rgbd, lidar, imu or gps."""
+    """One of the values of `_KINDS`."""
     topics: tuple[str, ...]
     """Those that make one sample; then, for a camera of any kind, that of its calibration."""
     period_ns: int | None
@@ -69,10 +81,13 @@ def prepare_sensors(world: World, parts: Sequence[Part], options: Options) -> It
             optics = {"baseline": camera.baseline} if camera else {}
             if kind == "camera":
                 optics |= take_image_noise(sensor, seed)
-            elif options.seed is not None and options.bridge != "stock":
+            # Gazebo's barometer ignores its altitude, and states a wrong variance.
+            elif (options.seed is not None or kind == "barometer") and options.bridge != "stock":
                 settings = take_noise(sensor, kind, seed)
                 noise = {each: settings for each in (topics[-1], f"{topic}/points") if settings}
-            name, is_rendered = sensor.get("name", ""), kind not in ("imu", "gps")
+            if kind == "force_torque":
+                _correct_lever(sensor)
+            name, is_rendered = sensor.get("name", ""), kind in _RENDERED
             if counts[name] > 1:
                 name = f"{next(sensor.iterancestors()).get('name')}/{name}"
             topics += [_full(camera.gz_info_topic)] if camera else []
@@ -94,6 +109,12 @@ def unseeded_noise(world: Element, options: Options) -> str:
 
 def _full(topic: str) -> str:
     return f"/{topic.strip('/')}"
+
+
+def _correct_lever(sensor: Element) -> None:
+    """Gazebo moves the torque to the sensor as if its offset were in the sensor's own axes."""
+    position, rotation = pose_of(sensor)
+    set_pose(sensor, Transform(rotate(conjugate(rotation), position), rotation))
 
 
 def _set_period(sensor: Element, is_rendered: bool, step_ns: int) -> int | None:

@@ -65,7 +65,10 @@ def bridge(assembly: Assembly, options: Options, run_dir: Path) -> Part:
     # The world's own clock: Gazebo leaves /clock alone if it finds another publisher there.
     gz_clock = f"/world/{assembly.world.name}/clock"
     entries = dict.fromkeys(
-        each for part in assembly.parts for each in part.bridge if each.ros_topic != "/clock"
+        each.for_stock_bridge() if options.bridge == "stock" else each
+        for part in assembly.parts
+        for each in part.bridge
+        if each.ros_topic != "/clock"
     )
     clock = entry_to_ros("/clock", gz_clock, "rosgraph_msgs/Clock", "Clock")
     write_file(config := run_dir / "bridge.yaml", bridge_config_text([clock, *entries]))

@@ -2,12 +2,14 @@
 
 import math
 from copy import deepcopy
+from dataclasses import replace
 
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element
 from simrig_description.classic.settings import ClassicPlugin
 from simrig_description.elements import (
     attribute,
+    by_name,
     ensure,
     error_at,
     number_in,
@@ -40,6 +42,8 @@ CAMERA_PLUGINS = (
     "gazebo_ros_openni_kinect",
 )
 _OPTICAL = Transform.from_xyz_rpy((0, 0, 0), (-math.pi / 2, 0, -math.pi / 2))
+_MOST_SKEW = math.radians(2)
+"""Of an optical frame. Files write 1.57 for a right angle, and a calibration may turn it a bit."""
 _DISTORTION = {"k1": "K1", "k2": "K2", "k3": "K3", "p1": "T1", "p2": "T2"}
 _CLASSIC_COLOR_FORMATS = ("B8G8R8", "BGR_INT8", "R16G16B16")
 
@@ -144,14 +148,32 @@ def _ros_topics(
 
 
 def _optical_frame(sensor: Element, link: str, plugin: ClassicPlugin | None, wiring: Wiring) -> str:
-    """Return the frame that the file names. Without one, a z-forward frame is made."""
+    """Return the frame that the file names. If that is no optical frame, one is made."""
     pose = pose_of(sensor) @ _OPTICAL
     name = plugin.text("frameName") if plugin else ""
     name = name or text_in(sensor, "camera/optical_frame_id") or text_in(sensor, "gz_frame_id")
     remove_all(sensor, "gz_frame_id")
-    if name:
-        return wiring.frame(name, link, pose)
-    return wiring.new_frame(f"{attribute(sensor)}_optical_frame", link, pose)
+    named = wiring.frame(name, link, pose) if name else ""
+    if named and _has_axes_of(named.removeprefix(wiring.frame_prefix), link, pose, wiring):
+        return named
+    made = wiring.new_frame(f"{attribute(sensor)}_optical_frame", link, pose)
+    if named:
+        problem = f"frame {named!r} does not have z along this camera's view and x to its right"
+        wiring.report.warn(sensor, f"{problem}; its images are in {made!r}")
+    return made
+
+
+def _has_axes_of(frame: str, link: str, pose: Transform, wiring: Wiring) -> bool:
+    """Whether a frame that TF has is turned as a pose in a link is, with the joints at zero."""
+    links = by_name(wiring.model, "link")
+    if weld := wiring.frames.get(frame):
+        actual = pose_of(links[weld.parent]) @ weld.parent_from_joint
+    elif frame in links:
+        actual = pose_of(links[frame])
+    else:
+        return False
+    cosine = ((pose_of(links[link]) @ pose).inverse() @ actual).rotation[3]
+    return abs(cosine) > math.cos(_MOST_SKEW / 2)
 
 
 def _calibrate(sensor: Element, plugin: ClassicPlugin, baseline: float) -> None:
@@ -199,5 +221,4 @@ def _bridge_depth(
         info = ros_topic("depthImageCameraInfoTopicName", "depth/camera_info")
         wiring.to_ros(depth, f"{gz_topic}/depth_image", "sensor_msgs/Image", "Image", camera.frame)
         if info != camera.info_topic:
-            kinds = ("sensor_msgs/CameraInfo", "CameraInfo")
-            wiring.to_ros(info, camera.gz_info_topic, *kinds, camera.frame)
+            wiring.cameras[-1] = replace(camera, depth_info_topic=info)

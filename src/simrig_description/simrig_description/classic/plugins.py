@@ -4,7 +4,9 @@ import re
 
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.bridge_config import BridgeEntry, Direction
+from simrig_description.classic.controllers import bridge_controller
 from simrig_description.classic.settings import ClassicPlugin, library_of
+from simrig_description.control import is_control_plugin
 from simrig_description.elements import (
     attribute,
     by_name,
@@ -15,6 +17,7 @@ from simrig_description.elements import (
     text_in,
 )
 from simrig_description.model.wiring import Drive, Wiring
+from simrig_description.plugin_search import PLUGIN_PATH, is_missing
 from simrig_description.report import Report
 
 # A part of a Classic library's name, in lower case and without `_`, and what does its work now.
@@ -58,10 +61,14 @@ _COUNTERPARTS = {
     "camera": "gz::sim::systems::Sensors",
     "realsense": "gz::sim::systems::Sensors",
 }
-_WORLD_SYSTEMS = ("Sensors", "Imu", "NavSat", "Physics", "UserCommands", "SceneBroadcaster")
+_WORLD_SYSTEMS = (
+    *("Physics", "UserCommands", "SceneBroadcaster"),
+    *("Sensors", "Imu", "NavSat", "Contact", "ForceTorque", "Magnetometer", "AirPressure"),
+)
 _DRIVES = ("DiffDrive", "AckermannSteering", "MecanumDrive", "TrackedVehicle")
 _CONTROLLERS = (
     *_DRIVES,
+    "ApplyJointForce",
     "JointController",
     "JointPositionController",
     "JointTrajectoryController",
@@ -88,7 +95,11 @@ def convert_model_plugins(wiring: Wiring) -> None:
             _convert_mimic(ClassicPlugin(element), wiring)
         elif library in ("gazeborosdiffdrive", "gazeborosskidsteerdrive"):
             _convert_drive(ClassicPlugin(element), wiring)
-        elif keep_or_report(element, wiring.report):
+        elif is_control_plugin(element):
+            with wiring.report.not_for_runs():  # A run says itself what stands in for it.
+                if keep_or_report(element, wiring.report):
+                    _wire_system(element, wiring)
+        elif keep_or_report(element, wiring.report) and not report_missing(element, wiring.report):
             _wire_system(element, wiring)
 
 
@@ -118,6 +129,18 @@ def keep_or_report(plugin: Element, report: Report) -> bool:
     return False
 
 
+def report_missing(plugin: Element, report: Report) -> bool:
+    """Return whether a plugin for Harmonic lacks its library, and if so, say it."""
+    if not is_missing(library := plugin.get("filename", "").strip()):
+        return False
+    report.warn(
+        plugin,
+        f"plugin {plugin.get('name')} is missing: its library {library!r} is not installed here; "
+        f"source its package, or add its folder to {PLUGIN_PATH}",
+    )
+    return True
+
+
 def _wire_system(plugin: Element, wiring: Wiring) -> None:
     system = plugin.get("name", "").rpartition("::")[2]
     if system in _WORLD_SYSTEMS:  # A second copy of one of these would crash Gazebo.
@@ -129,6 +152,7 @@ def _wire_system(plugin: Element, wiring: Wiring) -> None:
         tags = ("joint", "joint_name", "jointName")
         wiring.driven_joints += [text_in(e, ".") for e in plugin if str(e.tag).endswith(tags)]
     detail = f"; it takes {_bridge_drive(plugin, wiring)}" if system in _DRIVES else ""
+    detail += bridge_controller(plugin, system, wiring)
     wiring.report.note(plugin, f"plugin {plugin.get('name')} is kept{detail}")
 
 

@@ -2,9 +2,12 @@
 
 from copy import deepcopy
 
-from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, add_element
 from simrig_description.classic.cameras import CAMERA_PLUGINS, CAMERA_TYPES, convert_camera
+from simrig_description.classic.contacts import convert_contact
+from simrig_description.classic.force_torque import convert_force_torque
+from simrig_description.classic.publishing import publish, set_noise, settle_frame, settle_topic
+from simrig_description.classic.rays import see_past_drawn_parts
 from simrig_description.classic.settings import ClassicPlugin, library_of
 from simrig_description.elements import (
     attribute,
@@ -16,7 +19,6 @@ from simrig_description.elements import (
     remove,
     remove_all,
     set_text,
-    text_in,
     unused_name,
 )
 from simrig_description.model.wiring import Wiring
@@ -41,12 +43,19 @@ _PLUGINS_OF_TYPE = {
     **dict.fromkeys(_LIDAR_TYPES, tuple(_LIDAR_PLUGINS)),
     "imu": ("gazebo_ros_imu_sensor", "gazebo_ros_imu", "hector_gazebo_ros_imu"),
     **dict.fromkeys(("gps", "navsat"), ("gazebo_ros_gps_sensor", "hector_gazebo_ros_gps")),
+    "magnetometer": ("hector_gazebo_ros_magnetic",),
+    "air_pressure": ("hector_gazebo_ros_baro",),
+    "force_torque": ("gazebo_ros_ft_sensor",),
+    "contact": ("gazebo_ros_bumper",),
 }
 # These plugins of a model did a sensor's work themselves.
 _TYPE_OF_PLUGIN = {
     "gazebo_ros_imu": "imu",
     "hector_gazebo_ros_imu": "imu",
     "hector_gazebo_ros_gps": "navsat",
+    "hector_gazebo_ros_magnetic": "magnetometer",
+    "hector_gazebo_ros_baro": "air_pressure",
+    "gazebo_ros_ft_sensor": "force_torque",
 }
 
 
@@ -55,24 +64,31 @@ def convert_sensors(wiring: Wiring) -> None:
     for element in wiring.model.findall("plugin"):
         if kind := _TYPE_OF_PLUGIN.get(library_of(element)):
             _add_sensor_for(element, kind, wiring)
-    for owner in wiring.model.iterchildren("link", "joint"):
+    rays = wiring.model.findall("link/sensor[@type='ray']")
+    owners = wiring.model.iterchildren("link", "joint")
+    for owner, sensors in [(owner, owner.findall("sensor")) for owner in owners]:
         names: set[str] = set()
-        for sensor in owner.findall("sensor"):
+        for sensor in sensors:
             sensor.set("name", unused_name(attribute(sensor), names))
             names.add(attribute(sensor))
-            _convert(sensor, attribute(owner), wiring)
+            _convert(sensor, owner, wiring)
+    see_past_drawn_parts(rays, wiring)
 
 
-def _convert(sensor: Element, link: str, wiring: Wiring) -> None:
-    kind = attribute(sensor, "type")
-    if kind not in _PLUGINS_OF_TYPE:
-        wiring.report.warn(sensor, f"the {kind} sensor {attribute(sensor)!r} is not bridged to ROS")
+def _convert(sensor: Element, owner: Element, wiring: Wiring) -> None:
+    kind, link = attribute(sensor, "type"), attribute(owner)
+    needed = "joint" if kind == "force_torque" else "link"
+    if kind not in _PLUGINS_OF_TYPE or owner.tag != needed:
+        why = f": it must be on a {needed}" * (kind in _PLUGINS_OF_TYPE)
+        problem = f"the {kind} sensor {attribute(sensor)!r} is not bridged to ROS{why}"
+        wiring.report.warn(sensor, problem)
         return
     known = [e for e in sensor.iterfind("plugin") if library_of(e) in _PLUGINS_OF_TYPE[kind]]
     plugin = ClassicPlugin(known[0]) if known else None
     if plugin:
         remove(plugin.element)
-        plugin.text("bodyName")  # It has placed the sensor, so the report must not call it unused.
+        # It has placed the sensor, so the report must not call it unused.
+        plugin.text("bodyName", "jointName")
     cameras, entries = len(wiring.cameras), len(wiring.bridge)
     if kind in CAMERA_TYPES:
         convert_camera(sensor, link, plugin, wiring)
@@ -80,58 +96,34 @@ def _convert(sensor: Element, link: str, wiring: Wiring) -> None:
         _convert_lidar(sensor, link, plugin, wiring)
     elif kind == "imu":
         _convert_imu(sensor, link, plugin, wiring)
+    elif kind == "magnetometer":
+        _convert_magnetometer(sensor, link, plugin, wiring)
+    elif kind == "air_pressure":
+        _convert_barometer(sensor, link, plugin, wiring)
+    elif kind == "force_torque":
+        convert_force_torque(sensor, owner, plugin, wiring)
+    elif kind == "contact":
+        convert_contact(sensor, owner, plugin, wiring)
     else:
         _convert_gps(sensor, link, plugin, wiring)
     if plugin:
         topics = [camera.image_topic for camera in wiring.cameras[cameras:]]
         topics += [entry.ros_topic for entry in wiring.bridge[entries:]]
-        wiring.report.converted(plugin.element, f"publishes {', '.join(topics)}", plugin.unread())
+        wiring.report.converted(
+            plugin.element, f"publishes {', '.join(topics) or 'nothing'}", plugin.unread()
+        )
 
 
 def _add_sensor_for(element: Element, kind: str, wiring: Wiring) -> None:
-    links = by_name(wiring.model, "link")
-    name = text_in(element, "bodyName") or wiring.main_link
-    if name not in links:
-        wiring.report.warn(element, f"this plugin's bodyName, {name!r}, is not a link")
+    tag, key = ("joint", "jointName") if kind == "force_torque" else ("link", "bodyName")
+    owners = by_name(wiring.model, tag)
+    name = ClassicPlugin(element).text(key, default=wiring.main_link if tag == "link" else "")
+    if name not in owners:
+        wiring.report.warn(element, f"this plugin's {key}, {name!r}, is not a {tag}")
         return
-    sensor = mark_like(add_element(links[name], "sensor", name=kind, type=kind), element)
+    label = name if tag == "joint" else kind
+    sensor = mark_like(add_element(owners[name], "sensor", name=label, type=kind), element)
     sensor.append(element)
-
-
-def _publish(
-    sensor: Element, link: str, plugin: ClassicPlugin | None, wiring: Wiring, ros1_topic: str
-) -> tuple[str, str]:
-    """Settle a sensor's topic, frame and rate. Return the first two."""
-    topic = text_in(sensor, "topic") or text_in(sensor, "imu/topic")
-    topic = topic.replace("__default_topic__", "") or wiring.default_topic(attribute(sensor))
-    frame = text_in(sensor, "gz_frame_id") or text_in(sensor, "ignition_frame_id")
-    if plugin:
-        topic = plugin.topic(
-            plugin.text("topicName", default=ros1_topic if plugin.is_ros1 else "~/out")
-        )
-        frame = plugin.text("frameName", "frameId")
-        rates = (plugin.number("updateRate", "updateRateHZ"), number_in(sensor, "update_rate", 0))
-        set_text(sensor, "update_rate", min((rate for rate in rates if rate > 0), default=0))
-    pose = pose_of(sensor)
-    if frame or pose == Transform():
-        frame = wiring.frame(frame or link, link, pose)
-    else:
-        frame = wiring.new_frame(f"{attribute(sensor)}_frame", link, pose)
-    topic = wiring.claim(wiring.topic(topic), sensor)
-    for path in ("imu/topic", "ignition_frame_id", "gz_frame_id"):
-        remove_all(sensor, path)
-    set_text(sensor, "topic", topic)
-    return topic, frame
-
-
-def _set_noise(parent: Element, path: str, deviation: float) -> None:
-    if deviation and parent.find(f"{path}/noise") is None:
-        noise = ensure(parent, f"{path}/noise")
-        set_text(noise, "stddev", deviation)
-        if path == "lidar":
-            set_text(noise, "type", "gaussian")
-        else:
-            noise.set("type", "gaussian")
 
 
 def _convert_lidar(
@@ -141,13 +133,13 @@ def _convert_lidar(
     sensor.set("type", "gpu_lidar")
     for ray in sensor.iterfind("ray"):
         ray.tag = "lidar"
-    topic, frame = _publish(sensor, link, plugin, wiring, "scan")
+    topic, frame = publish(sensor, link, plugin, wiring, "scan")
     if plugin is None:
         wiring.to_ros(topic, topic, *_SCAN, frame)
         if number_in(sensor, "lidar/scan/vertical/samples", 1) > 1:
             wiring.to_ros(f"{topic}/points", f"{topic}/points", *_CLOUD, frame)
         return
-    _set_noise(sensor, "lidar", plugin.number("gaussianNoise"))
+    set_noise(sensor, "lidar", plugin.number("gaussianNoise"))
     outputs = {"LaserScan": _SCAN, "Range": _RANGE}
     kinds = outputs.get(
         plugin.text("output_type").rpartition("/")[2], _LIDAR_PLUGINS[plugin.library]
@@ -164,9 +156,9 @@ def _convert_imu(sensor: Element, link: str, plugin: ClassicPlugin | None, wirin
                 noise.set("type", "gaussian")
                 noise.extend(deepcopy(value) for value in values)
         for axis in "xyz" if plugin else "":
-            _set_noise(sensor, f"imu/{new}/{axis}", plugin.number("gaussianNoise") if plugin else 0)
+            set_noise(sensor, f"imu/{new}/{axis}", plugin.number("gaussianNoise") if plugin else 0)
     remove_all(sensor, "imu/noise")
-    topic, frame = _publish(sensor, link, plugin, wiring, "imu")
+    topic, frame = publish(sensor, link, plugin, wiring, "imu")
     wiring.to_ros(topic, topic, "sensor_msgs/Imu", "IMU", frame)
 
 
@@ -187,5 +179,26 @@ def _convert_gps(sensor: Element, link: str, plugin: ClassicPlugin | None, wirin
         keys = ("referenceLatitude", "referenceLongitude", "referenceAltitude")
         latitude, longitude, altitude = map(plugin.number, keys)
         wiring.geodetic_origin = (latitude, longitude, altitude)
-    topic, frame = _publish(sensor, link, plugin, wiring, "fix")
+    topic, frame = publish(sensor, link, plugin, wiring, "fix")
     wiring.to_ros(topic, topic, "sensor_msgs/NavSatFix", "NavSat", frame)
+
+
+def _convert_magnetometer(
+    sensor: Element, link: str, plugin: ClassicPlugin | None, wiring: Wiring
+) -> None:
+    wiring.systems["Magnetometer"] = None
+    ensure(sensor, "magnetometer")
+    topic, frame = publish(sensor, link, plugin, wiring, "magnetic")
+    wiring.to_ros(topic, topic, "sensor_msgs/MagneticField", "Magnetometer", frame)
+
+
+def _convert_barometer(
+    sensor: Element, link: str, plugin: ClassicPlugin | None, wiring: Wiring
+) -> None:
+    wiring.systems["AirPressure"] = None
+    ensure(sensor, "air_pressure")
+    if plugin:
+        set_text(sensor, "air_pressure/reference_altitude", plugin.number("elevation"))
+    topic = settle_topic(sensor, plugin, wiring, "pressure")  # The plugin's own were for heights.
+    frame = settle_frame(sensor, plugin, wiring, link, pose_of(sensor))
+    wiring.to_ros(topic, topic, "sensor_msgs/FluidPressure", "FluidPressure", frame)

@@ -65,11 +65,16 @@ def lowest_point(model: Element, rotation: Quaternion) -> float:
     return min(heights, default=0.0)
 
 
+def corners_of(part: Element) -> list[Vector]:
+    """Return the corners of a box round a collision or a visual, in its link's frame."""
+    shape = part.find("geometry/*")
+    if shape is None or not (bounds := shape_bounds(shape)):
+        return []
+    return list(map(pose_of(part).apply, itertools.product(*zip(*bounds, strict=True))))
+
+
 def _corners(link: Element, tag: str) -> Iterator[Vector]:
-    for part in link.iterfind(tag):
-        shape = part.find("geometry/*")
-        if shape is not None and (bounds := shape_bounds(shape)):
-            yield from map(pose_of(part).apply, itertools.product(*zip(*bounds, strict=True)))
+    return itertools.chain.from_iterable(map(corners_of, link.iterfind(tag)))
 
 
 def read_mesh(path: Path) -> "trimesh.Scene | None":

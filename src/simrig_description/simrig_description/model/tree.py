@@ -222,7 +222,8 @@ def _anchor(model: Element) -> str | None:
     grounded = [joint for joint in model.iterfind("joint") if _ends(joint)[0] == "world"]
     if not grounded:
         return None
-    if len(grounded) == 1 and grounded[0].get("type") == "fixed":
+    # Gazebo's force-torque sensor needs a link on either side.
+    if len(grounded) == 1 and grounded[0].xpath("@type = 'fixed' and not(sensor)"):
         return _ends(grounded[0])[1]
     anchor = _add_link(model, "anchor", Transform())
     for joint in grounded:
@@ -258,6 +259,10 @@ def _turn_round(joint: Element, poses: dict[str, Transform], report: Report) -> 
     if joint.get("type") in MOVABLE_TYPES:
         axis = vector(text_in(joint, "axis/xyz", "0 0 1"), joint)
         set_text(joint, "axis/xyz", [-value for value in axis])
+    for gauge in joint.iterfind("sensor/force_torque"):
+        frame, way = text_in(gauge, "frame"), text_in(gauge, "measure_direction", "child_to_parent")
+        set_text(gauge, "frame", {"child": "parent", "parent": "child"}.get(frame, frame))
+        set_text(gauge, "measure_direction", "_".join(reversed(way.split("_"))))
     report.note(joint, f"joint {attribute(joint)!r} is turned round, to point away from the root")
 
 

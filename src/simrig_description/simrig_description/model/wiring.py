@@ -25,6 +25,8 @@ class Camera:
     """Most frames a simulated second; 0 is the sensor's own rate."""
     baseline: float = 0.0
     """Metres to the right of a stereo pair's first camera."""
+    depth_info_topic: str = ""
+    """For the calibration of the depth image that comes with the colours, if there is one."""
 
 
 @dataclass(frozen=True)

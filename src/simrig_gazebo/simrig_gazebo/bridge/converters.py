@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simrig_core.errors import InputError, unknown_choice
+from simrig_description.bridge_config import OWN_CONTACTS
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.bridge.rules import (
     Rule,
@@ -19,6 +20,7 @@ from simrig_gazebo.bridge.rules import (
     scalars,
     values,
 )
+from simrig_gazebo.contacts import contacts_in
 from simrig_gazebo.pixel_formats import format_of_encoding, format_of_gz_image
 
 
@@ -69,6 +71,21 @@ def _range_to_gz(ros: Any, gz: Any) -> None:
     gz.angle_max = gz.vertical_angle_max = ros.field_of_view / 2
     gz.count = gz.vertical_count = 1
     gz.ranges.append(ros.range)
+
+
+def _contacts_to_ros(ros: Any, gz: Any) -> None:
+    for contact in contacts_in(gz):
+        ros.contacts.append(item := ros_class("simrig_msgs/msg/Contact")())
+        for name, value in contact._asdict().items():
+            if isinstance(value, tuple):
+                vector = getattr(item, name)
+                vector.x, vector.y, vector.z = value
+            else:
+                setattr(item, name, value)
+
+
+def _contacts_to_gz(_ros: Any, _gz: Any) -> None:
+    raise InputError("contacts cross only from Gazebo to ROS")
 
 
 def _layout_to_ros(ros: Any, gz: Any) -> None:
@@ -154,6 +171,7 @@ RULES: dict[tuple[str, str], Rule] = {
     ("nav_msgs/msg/Odometry", "OdometryWithCovariance"): _stamped(
         CHILD_FRAME, _with_covariance(POSE, "pose"), _with_covariance(TWIST, "twist")
     ),
+    (OWN_CONTACTS, "Contacts"): _stamped(Rule(_contacts_to_ros, _contacts_to_gz)),
     ("tf2_msgs/msg/TFMessage", "Pose_V"): each(
         TRANSFORM, "geometry_msgs/msg/TransformStamped", "transforms", "pose"
     ),

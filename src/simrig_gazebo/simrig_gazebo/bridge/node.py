@@ -13,7 +13,12 @@ from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from simrig_core.errors import Faults, InputError, Place
-from simrig_description.bridge_config import BridgeEntry, read_bridge_config
+from simrig_description.bridge_config import (
+    OWN_CONTACTS,
+    STOCK_CONTACTS,
+    BridgeEntry,
+    read_bridge_config,
+)
 from simrig_gazebo.bridge.converters import find_converter
 from simrig_gazebo.noise import SensorNoise
 from simrig_gazebo.publication import Publication
@@ -164,6 +169,9 @@ class TopicBridge(Node):
         self._crossings: list[Crossing] = []
         faults = Faults()
         for entry in entries:
+            if entry.ros_type == STOCK_CONTACTS:
+                self.get_logger().info(f"{entry.ros_topic} is a {OWN_CONTACTS} with this bridge")
+                entry = entry._replace(ros_type=OWN_CONTACTS)
             try:
                 max_rate = max_rates.get(entry.gz_type, 0)
                 settings = noises.get(f"/{entry.gz_topic.strip('/')}")

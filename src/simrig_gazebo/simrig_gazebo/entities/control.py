@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from simrig_core.errors import SimrigError, unknown_choice
 from simrig_core.transforms import Transform, Vector
 from simrig_gazebo.bindings import message_type
-from simrig_gazebo.components import component_type
 from simrig_gazebo.entities.inside import Inside
 from simrig_gazebo.entities.refusal import RefusalError
 from simrig_gazebo.entities.selection import new_name
@@ -14,6 +13,7 @@ from simrig_gazebo.requests import Requests
 from simrig_gazebo.worker import Worker
 from simrig_systems.entities import OWN_PREFIX
 from simrig_systems.motion import Motion
+from simrig_systems.raw_ecm import component_type
 
 _READING_SECONDS = 45.0
 

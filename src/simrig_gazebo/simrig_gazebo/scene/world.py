@@ -10,7 +10,7 @@ from typing import Any
 
 from simrig_core.transforms import Transform
 from simrig_gazebo.bindings import message_type
-from simrig_gazebo.components import component_type
+from simrig_systems.raw_ecm import component_type
 
 
 @dataclass(frozen=True)
