@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from simrig_bringup.parts import Body, Part
+from simrig_bringup.phases.contacts import serve_contacts
 from simrig_bringup.phases.read import Setup
 from simrig_bringup.phases.rendering import adjust_cameras, connect_cameras, shutter
 from simrig_bringup.phases.sensors import Sensor, prepare_sensors, unseeded_noise
-from simrig_bringup.phases.water import set_stock_buoyancy
+from simrig_bringup.phases.water import float_own_hulls, set_stock_buoyancy
 from simrig_core.files import write_file
+from simrig_description.classic.rays import tell_robots_apart
 from simrig_description.grounding import mask_static_models
 from simrig_description.model.overlap import overlapping
 from simrig_description.world_draft import World
@@ -49,10 +51,12 @@ def assemble(setup: Setup, parts: Sequence[Part]) -> Assembly:
     for switch in () if options.shadows else world.element.iterfind(".//light/cast_shadows"):
         switch.text = "false"
     mask_static_models(world.element)
+    tell_robots_apart(world.element)
     set_stock_buoyancy(world.element, parts)
     _survey(setup, parts)
     sensors = tuple(prepare_sensors(world, parts, options))
     remarks = _overlaps(parts) + unseeded_noise(world.element, options)
+    parts = serve_contacts(world, float_own_hulls(world, parts), sensors)
     parts = (*connect_cameras(parts, sensors), Part(remarks=remarks))
     if (model := shutter(world.element)) is not None:
         world.add_model(model)
@@ -74,7 +78,13 @@ def _with_further_topics(parts: Sequence[Part]) -> list[Part]:
             if entry.ros_topic in free
         ]
         cameras = [
-            replace(each, name="", image_topic=free[each.image_topic], info_topic=info)
+            replace(
+                each,
+                name="",
+                image_topic=free[each.image_topic],
+                info_topic=info,
+                depth_info_topic="",
+            )
             for each in part.cameras
             if each.image_topic in free and (info := free.get(each.info_topic))
         ]
