@@ -140,7 +140,7 @@ class Robot:
     ) -> None:
         """Push a link for so long, with newtons along the world's axes, at a point in the link."""
         known, offset = self._anchor(link)
-        if self._controls.get("is_puppet") and self._describe()[-1]:
+        if self._controls.get("is_puppet") and not self._has_motors and self._describe()[-1]:
             raise InputError(HELD)
         spot, newtons = offset.apply(vector(point, "point")), vector(force, "force")
         with _as_input_error():

@@ -170,7 +170,9 @@ class Motor:
             self._pace = (cruise, acceleration, left - seconds) if left > 0 else None
         wanted = _within(_approach(self._target - position, acceleration, seconds), cruise)
         # A joint that something has held back speeds up from what it has, not from what it asked.
-        last = sorted((0.0, self._speed, velocity))[1]
+        # One that presses on something keeps its speed, to close at once any gap that opens.
+        is_pressing = wanted * self._speed > 0 and self._still_for > 0
+        last = self._speed if is_pressing else sorted((0.0, self._speed, velocity))[1]
         is_gaining = wanted * last >= 0 and abs(wanted) > abs(last)
         return last + _within(
             wanted - last, (acceleration if is_gaining else 2 * braking) * seconds

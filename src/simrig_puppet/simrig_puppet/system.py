@@ -9,6 +9,7 @@ from simrig_puppet.base_holder import BaseHolder
 from simrig_puppet.body import KIND, Body, State
 from simrig_puppet.commands import HELD, Commands
 from simrig_puppet.goals import Goals, start_tracks
+from simrig_puppet.grip import soften_contacts
 from simrig_puppet.joint_holder import JointHolder
 from simrig_puppet.orders import Trajectory
 from simrig_systems.channel import Message
@@ -108,7 +109,7 @@ class Puppet(System):
                 self._base.place(position, ecm)
             case ("hold", is_held):
                 self._base.hold(is_held, ecm)
-            case ("push", *_) if self._base.is_held:
+            case ("push", *_) if self._is_rigid:
                 self._warn("dropped commands", f"dropped a command: {HELD}")
             case ("push", link, point, force, seconds):
                 self._pushes.add(self._links[link], point, force, seconds)
@@ -125,6 +126,8 @@ class Puppet(System):
         seconds = max(0.0, info.dt.total_seconds())
         self._has_started = self._has_started or self._joints.has_started(ecm)
         if self._is_fresh:
+            if self._joints.motors:
+                soften_contacts()
             self._joints.place_at_start(ecm)
         # Straight after a reset, the joints are not back at their start yet.
         elif self._has_started:
@@ -134,7 +137,7 @@ class Puppet(System):
             self._joints.lock(ecm)
         self._base.step(seconds, jump, ecm)
         if self._pushes and seconds:
-            if self._base.is_held:
+            if self._is_rigid:
                 self._pushes.clear()
             self._pushes.apply(seconds, ecm)
         # What a command did shows in the next step.
@@ -144,6 +147,11 @@ class Puppet(System):
     def stand_still(self, now: float, ecm: Any) -> None:
         """Report the last step's result."""
         self._report(now, True, ecm)
+
+    @property
+    def _is_rigid(self) -> bool:
+        """Whether no push could move any part of it."""
+        return self._base.is_held and not self._joints.motors
 
     def _warn(self, kind: str, text: str) -> None:
         self._send(("warning", kind, text), False)
