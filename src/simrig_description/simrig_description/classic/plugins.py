@@ -4,7 +4,9 @@ import re
 
 from simrig_core.xml_reader import Element
 from simrig_description.classic import drives
+from simrig_description.classic.controllers import bridge_controller
 from simrig_description.classic.settings import ClassicPlugin, library_of
+from simrig_description.control import is_control_plugin
 from simrig_description.elements import (
     attribute,
     by_name,
@@ -14,6 +16,7 @@ from simrig_description.elements import (
     text_in,
 )
 from simrig_description.model.wiring import Wiring
+from simrig_description.plugin_search import PLUGIN_PATH, is_missing
 from simrig_description.report import Report
 
 # A part of a Classic library's name, in lower case and without `_`, and what does its work now.
@@ -57,9 +60,13 @@ _COUNTERPARTS = {
     "camera": "gz::sim::systems::Sensors",
     "realsense": "gz::sim::systems::Sensors",
 }
-_WORLD_SYSTEMS = ("Sensors", "Imu", "NavSat", "Physics", "UserCommands", "SceneBroadcaster")
+_WORLD_SYSTEMS = (
+    *("Physics", "UserCommands", "SceneBroadcaster"),
+    *("Sensors", "Imu", "NavSat", "Contact", "ForceTorque", "Magnetometer", "AirPressure"),
+)
 _CONTROLLERS = (
     *drives.SYSTEMS,
+    "ApplyJointForce",
     "JointController",
     "JointPositionController",
     "JointTrajectoryController",
@@ -86,7 +93,11 @@ def convert_model_plugins(wiring: Wiring) -> None:
             _convert_mimic(ClassicPlugin(element), wiring)
         elif library in drives.CLASSIC_DRIVES:
             drives.convert_drive(ClassicPlugin(element), wiring)
-        elif keep_or_report(element, wiring.report):
+        elif is_control_plugin(element):
+            with wiring.report.not_for_runs():  # A run says itself what stands in for it.
+                if keep_or_report(element, wiring.report):
+                    _wire_system(element, wiring)
+        elif keep_or_report(element, wiring.report) and not report_missing(element, wiring.report):
             _wire_system(element, wiring)
 
 
@@ -116,6 +127,18 @@ def keep_or_report(plugin: Element, report: Report) -> bool:
     return False
 
 
+def report_missing(plugin: Element, report: Report) -> bool:
+    """Return whether a plugin for Harmonic lacks its library, and if so, say it."""
+    if not is_missing(library := plugin.get("filename", "").strip()):
+        return False
+    report.warn(
+        plugin,
+        f"plugin {plugin.get('name')} is missing: its library {library!r} is not installed here; "
+        f"source its package, or add its folder to {PLUGIN_PATH}",
+    )
+    return True
+
+
 def _wire_system(plugin: Element, wiring: Wiring) -> None:
     system = plugin.get("name", "").rpartition("::")[2]
     if system in _WORLD_SYSTEMS:  # A second copy of one of these would crash Gazebo.
@@ -127,6 +150,7 @@ def _wire_system(plugin: Element, wiring: Wiring) -> None:
         tags = ("joint", "joint_name", "jointName")
         wiring.driven_joints += [text_in(e, ".") for e in plugin if str(e.tag).endswith(tags)]
     detail = f"; it takes {drives.bridge_drive(plugin, wiring)}" if system in drives.SYSTEMS else ""
+    detail += bridge_controller(plugin, system, wiring)
     wiring.report.note(plugin, f"plugin {plugin.get('name')} is kept{detail}")
 
 
