@@ -16,7 +16,9 @@
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
 
+  <test_depend>python3-numpy</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-scipy</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -54,6 +54,17 @@ def _car(axis):
     return _AXLE + "".join(_steered(name, WHEELBASE, y, axis) for name, y in sides)
 
 
+def _drum(text):
+    """Make the driven wheels cylinders, 0.1 m wide."""
+    drum = f'<origin rpy="1.5708 0 0"/><geometry><cylinder radius="{RADIUS}" length="0.1"/>'
+    return text.replace(f'<geometry><sphere radius="{RADIUS}"/>', drum)
+
+
+ARM = joint("shoulder", "base_link", "0 0 0.3", "0 1 0", "revolute", None).replace(
+    '<origin xyz="0.0 0 0"/>', '<origin xyz="0.25 0 0"/>'
+)
+"""0.4 kg at 0.25 m in front of its joint."""
+DRUMS = (_drum(_AXLE) + _CASTOR, 0.08)
 TWO_WHEELS = (_AXLE + _CASTOR, 0.08)
 IDLERS = (_AXLE + wheel("idle_left", 0.2, TRACK / 2) + wheel("idle_right", 0.2, -TRACK / 2), 0.05)
 SKID, MECANUM = (_four(0.25), 0.0), (_four(WHEELBASE), 0.0)
@@ -82,18 +93,31 @@ def harmonic(file, system, **settings):
     return plugin(f"gz-sim-{file}-system", f"gz::sim::systems::{system}", **settings)
 
 
-def controlled(folder, name, kind, **parameters):
-    """Write the YAML of one controller, `base`, and return the tags that load it."""
-    nodes = {"controller_manager": {"base": {"type": kind}}, "base": parameters}
+def controlled(folder, name, kind, *, tags="", others=(), **parameters):
+    """Write the YAML of a controller `base`, and return the tags that load it.
+
+    `others` are further controllers by name, each with its `type` among its parameters.
+    """
+    nodes = {"controller_manager": {"base": {"type": kind}}, "base": parameters, **dict(others)}
     document = {node: {"ros__parameters": values} for node, values in nodes.items()}
     (folder / f"{name}.yaml").write_text(yaml.safe_dump(document))
     loader = plugin("gz_ros2_control-system", "gz_ros2_control::Plugin", parameters=f"{name}.yaml")
-    return f'<ros2_control name="c" type="system"/>{loader}'
+    return f'<ros2_control name="c" type="system">{tags}</ros2_control>{loader}'
 
 
 DIFF = {"left_joint": "left", "right_joint": "right", "wheel_separation": TRACK}
 CLASSIC_DIFF = classic("diff_drive", **DIFF, wheel_diameter=2 * RADIUS)
 HARMONIC_DIFF = harmonic("diff-drive", "DiffDrive", **DIFF, wheel_radius=RADIUS)
+TRUE_ODOMETRY = harmonic(
+    "odometry-publisher",
+    "OdometryPublisher",
+    odom_topic="odom",
+    odom_frame="odom",
+    robot_base_frame="base_link",
+)
+_TURNED = """<joint name="left"><command_interface name="velocity"/>
+  <state_interface name="position"><param name="initial_value">2</param></state_interface></joint>"""
+_TRAJECTORY_CONTROLLER = "joint_trajectory_controller/JointTrajectoryController"
 DIFF_CONTROLLER = "diff_drive_controller/DiffDriveController"
 DIFF_PARAMETERS = {
     "left_wheel_names": ["left"],
@@ -120,7 +144,6 @@ def fleet(folder):
         f"{side}{end}Joint": f"{end.lower()}_{side}" for side in sides for end in ("Front", "Rear")
     }
     corners = {f"{name.replace('rear', 'back')}_joint": name for name in CORNERS}
-    truth = {"odom_topic": "odom", "odom_frame": "odom", "robot_base_frame": "base_link"}
     footed = classic("diff_drive", **DIFF, wheel_diameter=0.2, robot_base_frame="base_footprint")
     return {
         "classic": urdf(TWO_WHEELS, ABOVE, footed),
@@ -132,8 +155,19 @@ def fleet(folder):
         "classic_car": urdf(CAR_WITH_AXES_DOWN, CLASSIC_CAR),
         "classic_tricycle": urdf(TRICYCLE, CLASSIC_TRICYCLE),
         "planar": urdf(MECANUM, classic("planar_move", robot_base_frame="base_footprint")),
-        "mixed": urdf(
-            TWO_WHEELS, HARMONIC_DIFF, harmonic("odometry-publisher", "OdometryPublisher", **truth)
+        "mixed": urdf(TWO_WHEELS, HARMONIC_DIFF, TRUE_ODOMETRY),
+        "drums": urdf(DRUMS, HARMONIC_DIFF),
+        "porter": urdf(
+            TWO_WHEELS,
+            ARM,
+            controlled(
+                folder,
+                "porter",
+                DIFF_CONTROLLER,
+                tags=_TURNED,
+                others={"arm": {"type": _TRAJECTORY_CONTROLLER, "joints": ["shoulder"]}},
+                **DIFF_PARAMETERS,
+            ),
         ),
         "car": urdf(
             CAR,

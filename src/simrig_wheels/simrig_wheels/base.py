@@ -1,6 +1,7 @@
 """A robot's drive as plain data, whichever kind of file it came from."""
 
 import json
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from simrig_wheels.chassis import Chassis, Limit, Pivot, Wheel
@@ -20,6 +21,8 @@ class Mechanics(NamedTuple):
     odometry: Literal["wheels", "commands", "plane", "space"] = "wheels"
     """What it is reckoned from. The last two are the true pose, in two dimensions or in three."""
     odometry_rate: float = 50.0
+    start_turns: Sequence[float] = ()
+    """The wheels' first positions; empty if all are zero."""
 
     def text(self) -> str:
         """Return it as JSON."""

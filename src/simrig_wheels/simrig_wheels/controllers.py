@@ -25,6 +25,9 @@ def base_of_controller(robot: Robot, controller: Controller, control: Control) -
     """Return that of a controller that `is_drive`. Raises InputError for a bad parameter."""
     read = _READERS[controller.type.rpartition("/")[2]]
     chassis = read(controller, Layout(robot))
+    joints = [wheel.joint for wheel in chassis.wheels]
+    if twice := next((name for name in joints if joints.count(name) > 1), None):
+        raise InputError(f"{controller.name} names the joint {twice!r} twice", controller.place)
     # The controllers that can be chained have other names for the same things.
     is_chainable = read not in (_differential, _tricycle)
     commands = [control.topic(controller, "reference" if is_chainable else "cmd_vel")]
@@ -44,6 +47,7 @@ def base_of_controller(robot: Robot, controller: Controller, control: Control) -
         timeout=max(timeout, 0.0),
         odometry="commands" if controller.switch("open_loop", False) else "wheels",
         odometry_rate=_positive(controller, "publish_rate", default=50.0),
+        start_turns=[control.initial_positions.get(wheel.joint, 0.0) for wheel in chassis.wheels],
     )
     return Base(
         mechanics,

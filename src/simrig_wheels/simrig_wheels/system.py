@@ -64,7 +64,7 @@ class Wheels(System):
         """Stand still, with the odometry at zero."""
         self._wanted = self._twist = self._pose = STILL
         self._lapses = math.inf
-        self._turns = [0.0] * len(self._mechanics.chassis.wheels)
+        self._turns = self._mechanics.start_turns or [0.0] * len(self._mechanics.chassis.wheels)
         self._reckoning, self._tf = _Beat(_RECKONING_RATE), _Beat(self._tf_rate)
         self._samples = _Beat(self._mechanics.odometry_rate)
         self._reported: tuple[float, Transform] | None = None
@@ -149,14 +149,8 @@ class Wheels(System):
             if source == "space":
                 return pose, speeds
             (x, y, _), yaw, (forward, left, *_, turn) = pose.position, pose.rpy[2], speeds
-        return Transform.from_xyz_rpy((x, y, 0.0), (0, 0, yaw)), (
-            forward,
-            left,
-            0.0,
-            0.0,
-            0.0,
-            turn,
-        )
+        flat = Transform.from_xyz_rpy((x, y, 0.0), (0, 0, yaw))
+        return flat, (forward, left, 0.0, 0.0, 0.0, turn)
 
     def _true_twist(self, base: Transform, ecm: Any) -> tuple[float, ...]:
         offset, to_base = to_gz_pose(self._root_from_base).pos(), conjugate(base.rotation)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from simrig_bringup.parts import Part
+from simrig_description.elements import select, text_in
 
 
 def with_own_tf(part: Part) -> Part:
@@ -10,6 +11,9 @@ def with_own_tf(part: Part) -> Part:
     if not (part.body and (prefix := part.body.frame_prefix)):
         return part
     body = part.body._replace(has_own_tf=True)
+    if part.model is not None:
+        for frame in select(part.model, "plugin/odom_frame | plugin/robot_base_frame"):
+            frame.text = text_in(frame, ".").removeprefix(prefix)
     return replace(
         part,
         body=body,
@@ -28,6 +32,13 @@ def with_own_tf(part: Part) -> Part:
         bridge=tuple(
             each._replace(frame_id=each.frame_id and each.frame_id.removeprefix(prefix))
             for each in part.bridge
+        ),
+        odometry=tuple(
+            each._replace(
+                frame=each.frame.removeprefix(prefix),
+                child_frame=each.child_frame.removeprefix(prefix),
+            )
+            for each in part.odometry
         ),
         cameras=tuple(replace(c, frame=c.frame.removeprefix(prefix)) for c in part.cameras),
     )

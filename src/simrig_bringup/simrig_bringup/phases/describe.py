@@ -32,10 +32,8 @@ def describe(setup: Setup, run_dir: Path, faults: Faults) -> tuple[Part, ...]:
     for other in others:
         if other.model is not None:
             world.add_model(other.model)
-    has_map, is_external = (
-        setup.surroundings.map is not None,
-        setup.options.localization == "external",
-    )
+    has_map = setup.surroundings.map is not None
+    is_external = setup.options.localization == "external"
     site = Site(world.element, run_dir / "robots", has_map, is_external)
     described: list[tuple[Entry, Part]] = []
     names = []

@@ -108,7 +108,8 @@ def _guest(
     robot, own, further = resident.robot(namespace), {}, {}
     if not resident.is_puppet:
         # Its world has left it to physics, which it needs if it has a drive, or nothing to pose.
-        if "hold" not in values and (robot.driven_joints or not robot.movable_joints):
+        is_driven = robot.driven_joints or robot.drives
+        if "hold" not in values and (is_driven or not robot.movable_joints):
             own["hold"] = Value("false", COMMAND_LINE, "hold")
         if is_version_1:
             further = version_1.bare_topics(robot, resident.robot())
