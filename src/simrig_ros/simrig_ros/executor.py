@@ -24,15 +24,29 @@ class LeanExecutor(SingleThreadedExecutor):
 
     def __init__(self, node: Node) -> None:
         super().__init__(context=node.context)
-        self._node, self._is_stopped = node, False
+        self._node, self._is_stopped, self._is_woken = node, False, False
         self.add_node(node)
 
     def spin(self) -> None:
         """Run callbacks until `stop`, or until ROS shuts down."""
         while self._goes_on():
+            self._is_woken = False
             self._run_all_that_is_ready()
-            with ExitStack() as in_use:
-                self._run_messages_and_timers(in_use)
+            # rclpy's executor may have taken the signal after it had run the tasks.
+            if not self._is_woken:
+                with ExitStack() as in_use:
+                    self._run_messages_and_timers(in_use)
+
+    def wake(self) -> None:
+        """Have the tasks run, and the node's entities gathered anew. Any thread may call this."""
+        self._is_woken = True
+        super().wake()
+
+    def create_task(self, callback: Any, *args: Any, **kwargs: Any) -> Any:
+        """Have a function or coroutine run. Any thread may call this, and so may a task."""
+        task = super().create_task(callback, *args, **kwargs)
+        self.wake()
+        return task
 
     def stop(self) -> None:
         """Make `spin` return after the callback that is running. Any thread may call this."""

@@ -54,6 +54,12 @@ def own_controllers(robot: Robot, passive: Collection[str], gripper: str | None)
             )
 
 
+def unpowered(robot: Robot, control: Control) -> set[str]:
+    """Return the joints that the tags only watch, such as a cart's pendulum."""
+    watched = {name for name, commands in control.joints.items() if not commands}
+    return {j.name for j in robot.movable_joints if j.name in watched and not j.mimic}
+
+
 def add_mimics(robot: Robot, control: Control) -> None:
     """Give the robot the mimic rules that only its `<ros2_control>` tags have."""
     ruled = (replace(j, mimic=j.mimic or control.mimics.get(j.name)) for j in robot.joints)

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from simrig_bringup.installed import model_folders, shipped
-from simrig_bringup.kinds.control import StandIns, add_mimics, own_controllers, stand_in
+from simrig_bringup.kinds.control import StandIns, add_mimics, own_controllers, stand_in, unpowered
 from simrig_bringup.kinds.dance import dancer
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
@@ -127,6 +127,8 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         add_mimics(robot, control)
         stand_ins = stand_in(robot, control, passive, report)
         passive |= stand_ins.left_alone
+        if keys.motors is None and (stand_ins.joints or stand_ins.left_alone):
+            passive |= unpowered(robot, control)
     wanted = stand_ins.joints if keys.motors is None else _matching(robot, keys.motors)
     motors = geared_to(robot, wanted) - geared_to(robot, passive.intersection(joints))
     controllers = [*own_controllers(robot, passive, keys.gripper), *stand_ins.specs]
