@@ -16,6 +16,7 @@
   <exec_depend>python3-pytest</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-websockets</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>roboy_communication_middleware</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
@@ -42,7 +43,6 @@
   <test_depend>python3-pip</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
   <test_depend>python3-wheel</test_depend>
-  <test_depend>python3-yaml</test_depend>
   <test_depend>rcl_interfaces</test_depend>
   <test_depend>roboy_communication_simulation</test_depend>
   <test_depend>simrig_camera</test_depend>

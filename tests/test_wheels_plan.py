@@ -109,8 +109,8 @@ def imported(folder, urdf):
 
 
 def test_import_keeps_ros2_control(controlled, tmp_path):
-    file = imported(tmp_path, controlled()).findtext(f"{CONTROL_PLUGIN}/parameters")
-    assert file == str(tmp_path / "base.yaml")
+    model = imported(tmp_path, controlled())
+    assert model.findtext(f"{CONTROL_PLUGIN}/parameters") == "base.yaml"
     assert read_xml(tmp_path / "out/cart.urdf").find("ros2_control/joint") is not None
 
 

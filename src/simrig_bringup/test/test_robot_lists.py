@@ -194,11 +194,15 @@ def test_a_worlds_robots_are_robots_in_every_scenario(plan, name):
 
 
 def test_a_worlds_robot_keeps_the_topics_that_it_has_alone_unless_they_are_taken(plan):
+    def drive(planned):
+        return next(node.parameters for node in planned.nodes if node.label == "cart/drive")
+
     walker = plan("walker", "world:=yard.sdf")
     assert bridged(walker)["/scan"].gz_topic == "/cart/scan"
-    assert bridged(walker)["/cmd_vel"].gz_topic == "/cart/cmd_vel"
+    assert drive(walker)["command_topics"] == ["/cart/cmd_vel", "/cmd_vel"]
+    assert drive(walker)["odometry_topics"] == ["/cart/odom", "/odom"]
     assert "/front/image_raw" in [node.parameters.get("image_topic") for node in walker.nodes]
-    assert "/cmd_vel" not in bridged(plan("corridor", "world:=yard.sdf"))
+    assert drive(plan("corridor", "world:=yard.sdf"))["command_topics"] == ["/cart/cmd_vel"]
 
 
 def test_robots_none_leaves_the_worlds_models_alone(plan):

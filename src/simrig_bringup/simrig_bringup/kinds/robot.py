@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from simrig_bringup.installed import model_folders, shipped
-from simrig_bringup.kinds.control import StandIns, add_mimics, own_controllers, stand_in
+from simrig_bringup.kinds.control import StandIns, add_mimics, own_controllers, stand_in, unpowered
 from simrig_bringup.kinds.dance import dancer
 from simrig_bringup.kinds.own_tf import with_own_tf
 from simrig_bringup.kinds.wheels import Drivetrain
@@ -132,6 +132,8 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         add_mimics(robot, control)
         stand_ins = stand_in(robot, control, passive, drivetrain, report)
         passive |= stand_ins.left_alone
+        if keys.motors is None and (stand_ins.joints or stand_ins.left_alone):
+            passive |= unpowered(robot, control)
     passive |= drivetrain.own_joints() | (drivetrain.rolling_joints() - stand_ins.joints)
     wanted = stand_ins.joints if keys.motors is None else _matching(robot, keys.motors)
     motors = geared_to(robot, wanted) - geared_to(robot, passive.intersection(joints))
