@@ -241,6 +241,14 @@ def test_both_types_drive_on_one_topic(sim, ros):
     wait_until(lambda: ros.node.count_subscribers("/classic/cmd_vel") == 1, "one type again")
 
 
+@pytest.mark.parametrize("message", [twist(0.5), TwistStamped(twist=twist(0.5))])
+def test_a_plugin_takes_the_single_command_of_a_new_publisher(sim, message):
+    with Client(sim.domain_id) as pilot:
+        name = "idlers" if isinstance(message, Twist) else "drums"
+        pilot.publish(f"/{name}/cmd_vel", message, confirmed=True)
+        sim.run_until(lambda: sim.robot(name).joints["left"].velocity > 4.9, 5, every=0.02)
+
+
 def test_the_viewer_drives_a_controller(sim):
     start = sim.pose("steered").position
     with chromium() as browser, Viewer(browser(), urlsplit(sim.viewer_url).port) as viewer:

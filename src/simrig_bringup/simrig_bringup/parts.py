@@ -70,8 +70,6 @@ class StartOdometry(NamedTuple):
     frame: str
     child_frame: str
     pose: Transform
-    is_true_pose: bool = True
-    """False for dead reckoning, which does not notice that its model is moved."""
 
 
 class Tools(TypedDict, total=False):

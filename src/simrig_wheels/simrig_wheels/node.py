@@ -57,9 +57,11 @@ class DriveNode(Node):
 
     def _listen(self) -> None:
         """Subscribe only once the system is there, so that no command is lost."""
+        # A plugin keeps to a single command, which must not be lost. A controller needs a stream.
+        profile = qos.ANY_PUBLISHER if self._is_stamped else qos.COMMANDS
         for index, topic in enumerate(self._commands):
             is_stamped = self._is_stamped and not index
-            TwistInput(self, topic, self._on_command, qos.ANY_PUBLISHER, is_stamped=is_stamped)
+            TwistInput(self, topic, self._on_command, profile, is_stamped=is_stamped)
 
     def _on_command(self, twist: Twist) -> None:
         speeds = [n for v in (twist.linear, twist.angular) for n in (v.x, v.y, v.z)]

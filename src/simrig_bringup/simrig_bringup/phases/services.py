@@ -54,7 +54,7 @@ def controls(assembly: Assembly, options: Options, world_file: Path) -> Part:
         "systems": [system_name(kind, part.name) for part in parts for kind in part.python_systems],
         "reset_services": [name for part in parts for name in part.reset_services],
         "robots": list(assembly.bodies),
-        "odometry_models": [p.name if s.is_true_pose else "" for p in parts for s in p.odometry],
+        "odometry_models": [part.name for part in parts for _ in part.odometry],
         "odometry_topics": [start.topic for start in starts],
         "odometry_frames": [start.frame for start in starts],
         "odometry_child_frames": [start.child_frame for start in starts],
