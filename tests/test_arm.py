@@ -63,14 +63,16 @@ def test_the_example_sets_a_cube_down_within_a_millimetre(sim, monkeypatch, seed
     assert cube.rpy == pytest.approx((0, 0, 0), abs=0.01)
 
 
-def test_a_cube_that_friction_can_bear_stays_in_the_hand_through_a_tour(sim):
-    grasp(sim, 1.0)
+@pytest.mark.parametrize("mass", [0.03, 1.0])
+def test_a_cube_that_friction_can_bear_stays_in_the_hand_through_a_tour(sim, mass):
+    grasp(sim, mass)
     start = in_hand(sim, "load")
     for x, y, z, tilt in ((0.2, -0.3, 1.1, 0), (0.4, 0.2, 1.0, -0.8), (0.3, -0.2, 0.9, 0.3)):
         move(sim, (x, y, z), 0.0, Rotation.from_euler("xy", (np.pi, tilt)).as_quat())
     assert np.linalg.norm(in_hand(sim, "load") - start) < 2e-3
+    sim.step(seconds=0.5)
     before = in_hand(sim, "load")
-    sim.step(seconds=3)
+    sim.step(seconds=2)
     assert np.linalg.norm(in_hand(sim, "load") - before) < 2e-5
     assert sim.robot().joints["gripper"].effort == pytest.approx(-20, rel=0.01)
 

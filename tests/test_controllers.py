@@ -38,7 +38,8 @@ PARTS = (
 ROS2_CONTROL = """<ros2_control name="rig" type="system">
   <hardware><plugin>gz_ros2_control/GazeboSimSystem</plugin></hardware>
   <joint name="pan"><command_interface name="position"/>
-    <state_interface name="position"><param name="initial_value">0.5</param></state_interface></joint>
+    <state_interface name="position"><param name="initial_value">0.5</param></state_interface>
+  </joint>
   <joint name="tilt"><command_interface name="position"/></joint>
   <joint name="wheel"><command_interface name="velocity"/></joint>
   <joint name="finger"><command_interface name="position"/></joint>

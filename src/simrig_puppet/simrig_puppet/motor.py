@@ -40,6 +40,7 @@ class Motor:
     def __init__(self, joint: Any, rating: Rating, ecm: Any) -> None:
         """Take a `gz.sim.Joint`."""
         self._joint, self.rating = joint, rating
+        self.mount: str = joint.parent_link_name(ecm)
         joint.enable_transmitted_wrench_check(ecm, True)
         axis = joint.axis(ecm)[0].xyz()
         self._axis = (axis.x(), axis.y(), axis.z())
@@ -57,6 +58,8 @@ class Motor:
         self._start: float | None = position
         self._driven_by = ""
         self._speed = self._exerted = 0.0
+        self.is_straining = False
+        """Whether it gives all that it may, as a finger does that presses."""
         self.go_to(position)
         self._still_for = math.inf
 
@@ -130,15 +133,17 @@ class Motor:
         position = self.position(ecm)
         is_home = self._mode is _Mode.POSITION and abs(self._target - position) < _TOLERANCE
         if is_home and not (self._speed or self._is_new or self._followers):
-            self._still_for = math.inf
+            self._still_for, self.is_straining = math.inf, False
             return
         velocity = self.velocity(ecm)
+        is_exerting = self._mode is _Mode.EFFORT
+        self.is_straining = bool(self._target) if is_exerting else abs(self._speed - velocity) > STILL
         if abs(velocity) > STILL:
             self._still_for = 0.0
         else:
             self._still_for += math.inf if is_home else seconds
         lags = self._lead(position, velocity, seconds, ecm) if self._followers else ()
-        if self._mode is _Mode.EFFORT:
+        if is_exerting:
             is_too_fast = abs(velocity) > self.rating.top_speed and velocity * self._target > 0
             self._exerted = 0.0 if is_too_fast else self._target
             self._take_over("JointForceCmd", ecm)

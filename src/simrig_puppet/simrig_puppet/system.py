@@ -9,7 +9,7 @@ from simrig_puppet.base_holder import BaseHolder
 from simrig_puppet.body import KIND, Body, State
 from simrig_puppet.commands import HELD, Commands
 from simrig_puppet.goals import Goals, start_tracks
-from simrig_puppet.grip import soften_contacts
+from simrig_puppet.grip import Grips
 from simrig_puppet.joint_holder import JointHolder
 from simrig_puppet.orders import Trajectory
 from simrig_systems.channel import Message
@@ -34,6 +34,9 @@ class Puppet(System):
         self._links = [sim.Link(entity) for entity in (root, *others)]
         self._link_names = [link.name(ecm) for link in self._links]
         self._joints = JointHolder([sim.Joint(e) for e in model.joints(ecm)], settings, ecm)
+        links = dict(zip(self._link_names, self._links, strict=True))
+        motors = (m for m in self._joints.motors.values() if m.mount in links)
+        self._grips = Grips({motor: links[motor.mount] for motor in motors})
         self._base = BaseHolder(model, self._links, settings, ecm)
         body = Body(self._joints.infos, self._link_names, self._base.mass, self._base.is_anchored)
         self._body = ([tuple(joint) for joint in body.joints], *body[1:])
@@ -54,6 +57,7 @@ class Puppet(System):
         """Restore the start."""
         self._joints.restart()
         self._base.restart()
+        self._grips.restart()
         self._restart()
         self._send(("reset",), True)
 
@@ -126,13 +130,13 @@ class Puppet(System):
         seconds = max(0.0, info.dt.total_seconds())
         self._has_started = self._has_started or self._joints.has_started(ecm)
         if self._is_fresh:
-            if self._joints.motors:
-                soften_contacts()
             self._joints.place_at_start(ecm)
         # Straight after a reset, the joints are not back at their start yet.
         elif self._has_started:
             self._report(_start_of_step(info), info.paused, ecm)
         jump = self._joints.step(info.sim_time.total_seconds(), seconds, ecm)
+        if self._joints.motors and seconds:
+            self._grips.step(ecm)
         if self._base.loads_joints:
             self._joints.lock(ecm)
         self._base.step(seconds, jump, ecm)
