@@ -105,7 +105,8 @@ MAST = f"""<robot name="mast">
     <visual><origin xyz="0.3 0 0.5"/><geometry><box size="0.1 0.1 1.2"/></geometry></visual>
     <collision><geometry><box size="0.8 0.8 0.1"/></geometry></collision></link>
   <link name="head">{MASS}
-    <visual><origin xyz="0.2 0.15 0"/><geometry><box size="0.01 0.2 0.1"/></geometry></visual></link>
+    <visual><origin xyz="0.2 0.15 0"/><geometry><box size="0.01 0.2 0.1"/></geometry></visual>
+  </link>
   <link name="vane">{MASS}</link>
   <link name="eye">{MASS}</link>
   <joint name="bolt" type="fixed"><parent link="world"/><child link="foot"/></joint>

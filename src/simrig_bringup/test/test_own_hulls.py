@@ -78,7 +78,8 @@ def test_the_links_that_the_world_enables_are_floated(tmp_path, scopes, lifted):
     enables = "".join(f"<enable>{scope}</enable>" for scope in scopes)
     (file := tmp_path / "sea.sdf").write_text(
         f"""<sdf version="1.9"><world name="sea">
-        <plugin filename="gz-sim-buoyancy-system" name="gz::sim::systems::Buoyancy">{enables}</plugin>
+        <plugin filename="gz-sim-buoyancy-system" name="gz::sim::systems::Buoyancy">
+          {enables}</plugin>
         <model name="a">{links}</model><model name="b">{links}</model>
         <model name="pier"><static>true</static>{links}</model></world></sdf>"""
     )

@@ -90,6 +90,9 @@ def read_control(
 ) -> Control | None:
     """Return the set-up, if there are tags. `files` are read after those that the plugins name."""
     if not tags:
+        for plugin in plugins:
+            problem = "the robot has no <ros2_control> tag, so nothing stands in for it"
+            report.warn(plugin, f"plugin {plugin.get('filename')} is left out: {problem}")
         return None
     own = next(filter(None, (text_in(plugin, "ros/namespace") for plugin in plugins)), "")
     inner = _inside(namespace, own).strip("/")

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from simrig_core.errors import InputError
@@ -16,13 +17,13 @@ def is_installed(library: str) -> bool:
     """Whether a run would find a plugin's `filename`, such as `gz_ros2_control-system`."""
     if os.path.isabs(library) and os.path.isfile(library):
         return True
-    folders = [
-        *_entries(PLUGIN_PATH),
-        *_entries("LD_LIBRARY_PATH"),
-        *exported_folders("plugin_path"),
-        os.path.expanduser("~/.gz/sim/plugins"),
-        *_stock_folders(),
-    ]
+    folders = chain(
+        _entries(PLUGIN_PATH),
+        _entries("LD_LIBRARY_PATH"),
+        [os.path.expanduser("~/.gz/sim/plugins")],
+        _stock_folders(),
+        exported_folders("plugin_path"),  # Last, as it reads every package's manifest.
+    )
     stem = library.removesuffix(".so")
     names = (library, f"{stem}.so", f"lib{stem}.so", f"{stem.removeprefix('lib')}.so")
     return any(os.path.isfile(f"{folder}/{name}") for folder in folders for name in names)

@@ -1,4 +1,4 @@
-"""What a description keeps: its plugins, its joints' settings, and the shapes that it feels with."""
+"""What a description keeps: plugins, joints' settings, and the shapes that it feels with."""
 
 import math
 
@@ -83,7 +83,8 @@ def test_a_plugin_that_is_not_installed_is_said_to_be_missing(file_with, write, 
 
 def test_a_library_is_found_wherever_gazebo_looks(write, tmp_path, monkeypatch):
     names = ("at_home", "libexported.so", str(tmp_path / "loose.so"))
-    assert is_installed("gz-sim-physics-system") and not any(map(is_installed, names))
+    assert is_installed("gz-sim-physics-system")
+    assert not any(map(is_installed, names))
     for file in ("home/.gz/sim/plugins/libat_home.so", "ws/share/p/x/libexported.so", "loose.so"):
         write(file, "")
     write("ws/share/ament_index/resource_index/packages/p", "")
@@ -96,13 +97,14 @@ def test_a_library_is_found_wherever_gazebo_looks(write, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("library", "outcome"),
-    [("gz_ros2_control-system", "is kept"), ("libgazebo_ros2_control.so", "is left out")],
+    [("gz_ros2_control-absent", "is missing"), ("libgazebo_ros2_control.so", "is left out")],
 )
 def test_a_run_is_left_to_report_on_ros2_control(file_with, library, outcome):
     report = load_robot(
         file_with(f'<gazebo><plugin filename="{library}" name="c"/></gazebo>')
     ).report
-    assert outcome in str(report) and "plugin" not in report.for_run()
+    assert outcome in str(report)
+    assert "plugin" not in report.for_run()
 
 
 def test_the_urdf_keeps_dynamics_and_the_safety_controller(file_with):

@@ -97,10 +97,9 @@ def convert_model_plugins(wiring: Wiring) -> None:
             _convert_drive(ClassicPlugin(element), wiring)
         elif is_control_plugin(element):
             with wiring.report.not_for_runs():  # A run says itself what stands in for it.
-                if keep_or_report(element, wiring.report):
-                    _wire_system(element, wiring)
-        elif keep_or_report(element, wiring.report) and not report_missing(element, wiring.report):
-            _wire_system(element, wiring)
+                _keep_if_usable(element, wiring)
+        else:
+            _keep_if_usable(element, wiring)
 
 
 def is_pose_holder(plugin: Element) -> bool:
@@ -139,6 +138,11 @@ def report_missing(plugin: Element, report: Report) -> bool:
         f"source its package, or add its folder to {PLUGIN_PATH}",
     )
     return True
+
+
+def _keep_if_usable(plugin: Element, wiring: Wiring) -> None:
+    if keep_or_report(plugin, wiring.report) and not report_missing(plugin, wiring.report):
+        _wire_system(plugin, wiring)
 
 
 def _wire_system(plugin: Element, wiring: Wiring) -> None:
