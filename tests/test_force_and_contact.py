@@ -232,3 +232,36 @@ def test_noise_has_its_mean_and_spread(sim):
     assert np.std(rows, axis=0) == pytest.approx(spread, rel=0.15)
     # The 1976 standard atmosphere has 79,501 Pa at 2,000 m.
     assert np.all(np.abs(np.mean(rows, axis=0) - (-BOOM * G, 5.5645e-6, 79_501.4)) < spread / 4)
+
+
+HOIST = f"""<robot name="hoist">
+  {link("base", BASE, "0.2 0.2 0.2")}{link("boom", BOOM, "0.2 0.1 0.1", "0.3 0 0")}
+  <joint name="luff" type="continuous"><parent link="base"/><child link="boom"/>
+    <axis xyz="0 1 0"/></joint>
+  <gazebo reference="luff">{gauge("luff", "")}</gazebo>{{}}</robot>"""
+BOLT = f"""<link name="world"/>
+  <joint name="bolt" type="fixed"><parent link="world"/><child link="base"/></joint>
+  <gazebo reference="bolt">{gauge("bolt", "")}</gazebo>"""
+HOISTS = """
+version: 2
+robots:
+  - {name: posed, kind: robot, model: held.urdf, pose: [0, 0, 1]}
+  - {name: driven, kind: robot, model: held.urdf, pose: [0, 1, 1], motors: true}
+  - {name: bolted, kind: robot, model: bolted.urdf, pose: [0, 2, 1]}
+"""
+
+
+def test_the_joints_of_a_held_or_bolted_robot_bear_their_load(start_sim, tmp_path):
+    (tmp_path / "held.urdf").write_text(HOIST.format(""))
+    (tmp_path / "bolted.urdf").write_text(HOIST.format(BOLT))
+    (tmp_path / "hoists.yaml").write_text(HOISTS)
+    sim = start_sim(tmp_path / "hoists.yaml", rosbridge=False)
+    for _ in range(2):
+        sim.step(seconds=0.5)
+        for name in sim.robots:
+            data = sim.robot(name).sensor("luff").read().data
+            expected = np.multiply((0, 0, -1, 0, 0.3, 0), BOOM * G)
+            assert (*data.force, *data.torque) == pytest.approx(expected, abs=0.01), name
+        bolt = sim.robot("bolted").sensor("bolt").read().data
+        assert bolt.force == pytest.approx((0, 0, -(BASE + BOOM) * G), abs=0.01)
+        sim.reset()

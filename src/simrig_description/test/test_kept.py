@@ -72,6 +72,12 @@ def test_a_controllers_command_is_bridged_and_named(file_with, plugin, namespace
     assert f"is kept; it takes std_msgs/msg/Float64 on {ros}\n" in robot.report.for_run()
 
 
+def test_a_trajectory_controller_that_names_no_joint_drives_them_all(file_with):
+    plugin = stock("joint-trajectory-controller", "JointTrajectoryController")
+    robot = load_robot(file_with(plugin.replace("<joint_name>j</joint_name>", "")))
+    assert robot.driven_joints == ("j",)
+
+
 def test_a_plugin_that_is_not_installed_is_said_to_be_missing(file_with, write, monkeypatch):
     file = file_with('<gazebo><plugin filename="Winch" name="acme::Winch"/></gazebo>')
     report = load_robot(file).report.for_run()

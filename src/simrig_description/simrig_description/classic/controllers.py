@@ -3,6 +3,7 @@
 from simrig_core.xml_reader import Element
 from simrig_description.bridge_config import BridgeEntry, Direction
 from simrig_description.elements import attribute, set_text, switch_in, text_in
+from simrig_description.model.kinematics import MOVABLE_TYPES
 from simrig_description.model.wiring import Wiring
 
 _NUMBER = ("std_msgs/msg/Float64", "gz.msgs.Double")
@@ -14,6 +15,9 @@ def bridge_controller(plugin: Element, system: str, wiring: Wiring) -> str:
     """Bridge the commands of a system such as `Thruster`. Return a clause for the report."""
     if system == "MulticopterMotorModel" or switch_in(plugin, "use_actuator_msg"):
         return "; its gz.msgs.Actuators are not bridged"
+    if system == "JointTrajectoryController" and plugin.find("joint_name") is None:
+        joints = wiring.model.iterfind("joint")  # It then takes them all.
+        wiring.driven_joints += [attribute(j) for j in joints if j.get("type") in MOVABLE_TYPES]
     entries = [
         BridgeEntry(ros_topic, gz_topic, *types, Direction.ROS_TO_GZ)
         for ros_topic, gz_topic, types in _commands(plugin, system, wiring)
