@@ -53,8 +53,16 @@ class Polyhedron:
         self._corners = np.reshape(coordinates, (-1, 3, 3))
         self._rows = np.ascontiguousarray(self._corners.transpose(1, 2, 0))
         self._terms = _cone_terms(self._rows)
+        self._reach = float(np.linalg.norm(self._corners, axis=2).max(initial=0.0))
+        self._whole = self._cut((0.0, 0.0, 1.0), self._reach + 1)
 
     def below(self, up: Vector, level: float) -> tuple[float, Vector]:
+        """See the module. Far from the plane, as for a submarine, it costs nothing."""
+        if level > self._reach:
+            return self._whole
+        return self._cut(up, level) if level > -self._reach else (0.0, _ORIGIN)
+
+    def _cut(self, up: Vector, level: float) -> tuple[float, Vector]:
         """Sum the cones from a point of the plane to each wet face. The cut itself then adds 0."""
         heights = np.einsum("j,ijk->ik", up, self._rows) - level
         is_wet = heights < 0
