@@ -26,7 +26,7 @@ SCRUBBING = ("idlers", "skid")
 """Four wheels that do not steer turn by as much as their friction allows."""
 TRUE_ODOMETRY = ("planar", "mixed", "glider")
 ODOMETRY = dict.fromkeys(("limited", "porter"), "base/odom")
-ODOMETRY |= {"steered": "base/odometry", "rollers": "base/odometry"}
+ODOMETRY |= dict.fromkeys(("steered", "trike", "rollers"), "base/odometry")
 
 
 def true_pose(robot, link="base_link"):
@@ -241,10 +241,11 @@ def test_both_types_drive_on_one_topic(sim, ros):
     wait_until(lambda: ros.node.count_subscribers("/classic/cmd_vel") == 1, "one type again")
 
 
-@pytest.mark.parametrize("message", [twist(0.5), TwistStamped(twist=twist(0.5))])
-def test_a_plugin_takes_the_single_command_of_a_new_publisher(sim, message):
+@pytest.mark.parametrize(
+    ("name", "message"), [("idlers", twist(0.5)), ("drums", TwistStamped(twist=twist(0.5)))]
+)
+def test_a_plugin_takes_the_single_command_of_a_new_publisher(sim, name, message):
     with Client(sim.domain_id) as pilot:
-        name = "idlers" if isinstance(message, Twist) else "drums"
         pilot.publish(f"/{name}/cmd_vel", message, confirmed=True)
         sim.run_until(lambda: sim.robot(name).joints["left"].velocity > 4.9, 5, every=0.02)
 

@@ -220,6 +220,19 @@ def fleet(folder):
                 open_loop=True,
             ),
         ),
+        "trike": urdf(
+            TRICYCLE,
+            controlled(
+                folder,
+                "trike",
+                "tricycle_steering_controller/TricycleSteeringController",
+                rear_wheels_names=["right", "left"],
+                front_wheels_names=["front_pivot"],
+                rear_wheels_radius=RADIUS,
+                wheel_track=TRACK,
+                wheelbase=WHEELBASE,
+            ),
+        ),
         "rollers": urdf(
             MECANUM,
             controlled(
