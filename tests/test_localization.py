@@ -1,5 +1,7 @@
 """`localization:=external` and `tf:=own`, and a TwistStamped for each kind of robot."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Odometry
@@ -11,6 +13,7 @@ from simrig_ros.client import Client
 from simrig_tests import carts
 from simrig_tests.driving import assert_drives, twist
 from simrig_tests.tf import TfTree
+from simrig_tests.viewer import Viewer, chromium
 
 IMU = '<gazebo reference="base_link"><sensor name="imu" type="imu"/></gazebo>'
 
@@ -21,12 +24,15 @@ def sim(start_shared_sim, tmp_path_factory):
     (folder / "cart.urdf").write_text(carts.urdf(carts.TWO_WHEELS, carts.CLASSIC_DIFF, IMU))
     true = carts.urdf(carts.TWO_WHEELS, carts.HARMONIC_DIFF, carts.TRUE_ODOMETRY, IMU)
     (folder / "true.urdf").write_text(true)
+    tags = carts.controlled(folder, "base", carts.DIFF_CONTROLLER, **carts.DIFF_PARAMETERS)
+    (folder / "r3.urdf").write_text(carts.urdf(carts.TWO_WHEELS, tags))
     (folder / "nav.yaml").write_text("""version: 2
 world: harbour
 robots:
   - {name: cart, kind: robot, model: cart.urdf, hold: false, pose: [2.2, -3, 0.7]}
   - {name: r1, kind: robot, model: cart.urdf, hold: false, pose: [2.2, -2, 0.7], tf: own}
   - {name: r2, kind: robot, model: true.urdf, hold: false, pose: [2.2, -4, 0.7], tf: own}
+  - {name: r3, kind: robot, model: r3.urdf, hold: false, pose: [2.2, -5, 0.7]}
   - {name: ann, kind: walker, pose: [2.2, -1.2]}
   - {name: tug, kind: tug, footprint: tug, pose: [-1.5, -4, 0.6]}
   - {name: gull, kind: boat, pose: [-1, 1.5]}""")
@@ -66,3 +72,14 @@ def test_a_robot_may_have_plain_frames_on_a_tf_of_its_own(sim, ros, name):
     assert not any("/" in frame for frame in own.edges)
     assert all(frame == "map" or "/" in frame for frame in shared.edges)
     assert not any(frame.startswith(f"{name}/") for frame in shared.edges)
+
+
+def test_the_viewer_drives_a_controller(sim):
+    def has_its_speed():
+        return sim.robot("r3").joints["left"].velocity * carts.RADIUS == pytest.approx(0.5)
+
+    with chromium() as browser, Viewer(browser(), urlsplit(sim.viewer_url).port) as viewer:
+        viewer.page.get_by_role("combobox", name="Robot").select_option("r3")
+        viewer.use("Drive")
+        viewer.page.keyboard.down("w")
+        sim.run_until(has_its_speed, 30, every=0.05)

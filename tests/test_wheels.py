@@ -1,7 +1,6 @@
 """Wheeled robots of every kind in one world: their motion, their odometry and their frames."""
 
 import math
-from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -19,7 +18,6 @@ from simrig_ros.conversions import from_pose, to_seconds
 from simrig_tests import carts
 from simrig_tests.driving import assert_drives, twist
 from simrig_tests.tf import TfTree
-from simrig_tests.viewer import Viewer, chromium
 
 HOLONOMIC = ("planar", "mecanum", "glider", "rollers")
 SCRUBBING = ("idlers", "skid")
@@ -248,12 +246,3 @@ def test_a_plugin_takes_the_single_command_of_a_new_publisher(sim, name, message
     with Client(sim.domain_id) as pilot:
         pilot.publish(f"/{name}/cmd_vel", message, confirmed=True)
         sim.run_until(lambda: sim.robot(name).joints["left"].velocity > 4.9, 5, every=0.02)
-
-
-def test_the_viewer_drives_a_controller(sim):
-    start = sim.pose("steered").position
-    with chromium() as browser, Viewer(browser(), urlsplit(sim.viewer_url).port) as viewer:
-        viewer.page.get_by_role("combobox", name="Robot").select_option("steered")
-        viewer.use("Drive")
-        viewer.page.keyboard.down("w")
-        sim.run_until(lambda: math.dist(sim.pose("steered").position, start) > 0.1, 30, every=0.05)

@@ -116,7 +116,8 @@ TRUE_ODOMETRY = harmonic(
     robot_base_frame="base_link",
 )
 _TURNED = """<joint name="left"><command_interface name="velocity"/>
-  <state_interface name="position"><param name="initial_value">2</param></state_interface></joint>"""
+  <state_interface name="position"><param name="initial_value">2</param></state_interface>
+</joint>"""
 _TRAJECTORY_CONTROLLER = "joint_trajectory_controller/JointTrajectoryController"
 DIFF_CONTROLLER = "diff_drive_controller/DiffDriveController"
 DIFF_PARAMETERS = {
