@@ -1,29 +1,33 @@
-"""Lets a grip keep all its points of contact while it is carried. Runs inside Gazebo.
+"""Lets a grip keep all its points of contact. Runs inside Gazebo.
 
 DART's rigid bodies barely touch, and one that is carried along a curve drifts by a micrometre a
 step. So a finger's corners come and go, and what it holds swings about the one that is left. A soft
-contact sinks in faster than that. But its friction creeps, by a millimetre a minute, so contacts
-are soft only while they must be. Gazebo ignores `<soft_cfm>`, so DART's own settings are used,
-which hold for the whole world.
+contact sinks in faster than that. But its friction creeps, so contacts are only as soft as they
+must be. Gazebo ignores `<soft_cfm>`, so DART's own settings are used, for the whole world.
 """
 
 import ctypes
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from simrig_puppet.motor import Motor
 
-_HARD_AND_SOFT = {
-    "setConstraintForceMixing": (1e-5, 3e-3),
-    "setMaxErrorReductionVelocity": (1e-3, 0.05),  # A strong grip would else sink right through.
-}
+
+class _Softness(NamedTuple):
+    force_mixing: float
+    rebound: float
+    """The most m/s at which an overlap is undone. A strong grip would else sink right through."""
+
+
+_STOCK, _HOLDING, _CARRYING = _Softness(1e-5, 1e-3), _Softness(1e-3, 0.05), _Softness(3e-3, 0.05)
+_SETTERS = ("setConstraintForceMixing", "setMaxErrorReductionVelocity")
 
 _LEAST_MOTION = 1e-6
 """Metres in a step, or the same change in a quaternion."""
 
-_CARRYING: set["Grips"] = set()
+_NEEDS: dict["Grips", _Softness] = {}
 
 
 class Grips:
@@ -35,25 +39,24 @@ class Grips:
         self._poses: dict[Motor, Any] = {}
 
     def restart(self) -> None:
-        """Carry nothing."""
+        """Hold nothing."""
         self._poses = {}
-        self._set_carrying(False)
+        self._need(_STOCK)
 
     def step(self, ecm: Any) -> None:
         """Prepare a step."""
         last = self._poses
         self._poses = {m: palm.world_pose(ecm) for m, palm in self._palms.items() if m.is_straining}
-        if last or self in _CARRYING:
-            pairs = ((pose, last[motor]) for motor, pose in self._poses.items() if motor in last)
-            self._set_carrying(any(_differ(*pair) for pair in pairs))
+        if last:
+            moves = [_differ(pose, last[m]) for m, pose in self._poses.items() if m in last]
+            self._need(_CARRYING if any(moves) else _HOLDING if moves else _STOCK)
 
-    def _set_carrying(self, is_carrying: bool) -> None:
-        were_soft = bool(_CARRYING)
-        (_CARRYING.add if is_carrying else _CARRYING.discard)(self)
-        if (are_soft := bool(_CARRYING)) != were_soft and (dart := _dart()):
-            for name, values in _HARD_AND_SOFT.items():
+    def _need(self, softness: _Softness) -> None:
+        if softness != _NEEDS.get(self, _STOCK) and (dart := _dart()):
+            _NEEDS[self] = softness
+            for name, value in zip(_SETTERS, max(_NEEDS.values()), strict=True):
                 symbol = f"_ZN4dart10constraint17ContactConstraint{len(name)}{name}Ed"
-                dart[symbol](ctypes.c_double(values[are_soft]))
+                dart[symbol](ctypes.c_double(value))
 
 
 def _differ(a: Any, b: Any) -> bool:

@@ -137,7 +137,9 @@ class Motor:
             return
         velocity = self.velocity(ecm)
         is_exerting = self._mode is _Mode.EFFORT
-        self.is_straining = bool(self._target) if is_exerting else abs(self._speed - velocity) > STILL
+        self.is_straining = (
+            bool(self._target) if is_exerting else abs(self._speed - velocity) > STILL
+        )
         if abs(velocity) > STILL:
             self._still_for = 0.0
         else:
