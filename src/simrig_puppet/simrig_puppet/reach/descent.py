@@ -1,5 +1,6 @@
 """From one pose to the best one near it, by pink's quadratic programs."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ _WATCHED = 0.03
 
 _LONGEST_STEP = 0.5
 """Radians or metres, of any joint."""
+
+_STRETCHED = 0.01
+"""Metres a radian. A link that cannot move this fast in some direction is at a singularity."""
 
 _MOST_STEPS = 60
 
@@ -127,13 +131,29 @@ class Descent:
         row = min(trial.gaps, key=lambda row: trial.gaps[row].width)
         return tuple(self._clearance.links[shape] for shape in self._pairs[row])
 
+    def unlocked(self, x: Floats) -> Floats:
+        """Return `x`, bent a little towards the middle of the limits if a limb is stretched out.
+
+        From there it could bend either way, and on the side with less room it would get stuck.
+        """
+        freedom, was_clear = self.freedom, self.measure(x).is_clear
+        rates = [t.compute_jacobian(self._configuration)[:3] @ freedom.spread for t in self._tasks]
+        if min(np.linalg.svd(each, compute_uv=False)[-1] for each in rates) > _STRETCHED:
+            return x
+        is_limited = freedom.upper - freedom.lower < math.tau
+        bent: Floats = x + is_limited * np.clip((freedom.lower + freedom.upper) / 2 - x, -0.1, 0.1)
+        return x if was_clear and not self.measure(bent).is_clear else bent
+
     def leap(self, x: Floats, lever: float, least_gain: float) -> Trial:
         """Descend through the robot's own shapes, which is far quicker, and then out of them."""
         trial = self.measure(self.run(x, lever, least_gain, with_gaps=False).x)
         return self.run(trial.x, lever, least_gain) if trial.depth else trial
 
     def run(self, x: Floats, lever: float, least_gain: float, *, with_gaps: bool = True) -> Trial:
-        """Descend, as Levenberg-Marquardt does, until steps gain less than a share of the cost."""
+        """Descend, as Levenberg-Marquardt does, until steps gain less than a share of the cost.
+
+        A pose that is clear never gives way to one that is not.
+        """
         for task in self._tasks:
             task.weigh(lever)
         best, boldness, slow_steps = self.measure(x, with_gaps=with_gaps), 1.0, 0
@@ -144,7 +164,7 @@ class Descent:
             step = self._step(program, best.x, damping=1e-9 + min(cost, 1.0) ** 2 / boldness)
             x = np.clip(best.x + step, self.freedom.lower, self.freedom.upper)
             trial = self.measure(x, with_gaps=with_gaps)
-            if (new_cost := trial.cost(lever)) < cost:
+            if (new_cost := trial.cost(lever)) < cost and (trial.is_clear or not best.is_clear):
                 slow_steps = slow_steps + 1 if cost - new_cost < least_gain * cost else 0
                 best, cost, program = trial, new_cost, self._program(trial)
                 boldness *= 2

@@ -33,6 +33,14 @@ class Solver:
         self._tree = Tree(skeleton)
         self._clearance = Clearance(self._tree, skeleton.shapes)
 
+    def movable_link(self, name: str) -> str:
+        """Return a link's own name. Raises InputError unless a command can move it."""
+        tree = self._tree
+        body, _ = tree.place(link := tree.link(name))
+        if not any(tree.rule(tree.joints[index]) for index in tree.chain(body)):
+            raise InputError(f"no joint that takes commands moves the link {name!r}")
+        return link
+
     def solve(
         self, goals: Sequence[Goal], positions: Mapping[str, float], *, is_following: bool = False
     ) -> list[Reach]:
@@ -41,10 +49,10 @@ class Solver:
         Goals are in the root link. While `is_following` a moving goal, the robot never jumps to
         another kind of pose, such as one with its elbow on the other side.
         """
-        goals = [goal._replace(link=self._tree.link(goal.link)) for goal in goals]
+        goals = [goal._replace(link=self.movable_link(goal.link)) for goal in goals]
         for descent in self._descents(goals, self._tree.configuration(positions)):
             if is_following:
-                best = descent.run(descent.start, _LAST_LEVER, _FINE)
+                best = descent.run(descent.unlocked(descent.start), _LAST_LEVER, _FINE)
             else:
                 best = descent.leap(descent.start, _SEARCH_LEVER, _ROUGH)
             if best.is_met:
@@ -62,8 +70,6 @@ class Solver:
         tree, limbs, chains = self._tree, set[int](), set[int]()
         for goal in goals:
             body, _ = tree.place(goal.link)
-            if not any(tree.rule(tree.joints[index]) for index in tree.chain(body)):
-                raise InputError(f"no joint that takes commands moves the link {goal.link!r}")
             limbs.update(tree.limb(body))
             chains.update(tree.chain(body))
         limb, chain = Freedom(tree, limbs), Freedom(tree, chains)
@@ -78,8 +84,8 @@ def _search(descent: Descent, first: Trial) -> Trial:
         trials += _restarts(descent)
     if answers := [trial for trial in trials if trial.is_met]:
         return _shortened(descent, min(answers, key=lambda trial: _move(descent, trial.x)))
-    nearest = min(trials, key=lambda trial: trial.cost(_SEARCH_LEVER))
-    own, other = (descent.run(trial.x, _LAST_LEVER, _FINE) for trial in (first, nearest))
+    nearest = min(trials, key=lambda trial: (not trial.is_clear, trial.cost(_SEARCH_LEVER)))
+    own, other = (descent.run(x, _LAST_LEVER, _FINE) for x in (descent.start, nearest.x))
     if own.is_clear != other.is_clear:
         return own if own.is_clear else other
     is_worth_it = other.is_met or other.cost(_LAST_LEVER) < own.cost(_LAST_LEVER) - NEAR

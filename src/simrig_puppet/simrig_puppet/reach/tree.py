@@ -91,7 +91,7 @@ class Freedom:
     Attributes:
         names: Of the joints that are commanded.
         spread: How much each of `q` changes with each of `x`.
-        lower: The least `x` at which they, and their followers, are within their limits.
+        lower: The least `x`. A follower's limits were widened to fit its leader's, when read.
         upper: The greatest.
         is_periodic: Whether a whole turn of each changes nothing.
     """
@@ -112,16 +112,8 @@ class Freedom:
             if rule and rule.joint in leaders:
                 column = self.names.index(rule.joint)
                 self.spread[row, column], self._offsets[row] = rule.multiplier, rule.offset
-                if joint.mimic:
-                    self._follow(column, joint, rule)
+                self.is_periodic[column] &= not joint.mimic
         self.moves = np.asarray(self.spread.any(axis=1))
-
-    def _follow(self, column: int, joint: Joint, rule: Mimic) -> None:
-        self.is_periodic[column] = False
-        low, high = sorted((v - rule.offset) / rule.multiplier for v in (joint.lower, joint.upper))
-        low, high = max(low, self.lower[column]), min(high, self.upper[column])
-        if low < high:  # Files often give a follower limits that have the wrong sign, or are 0.
-            self.lower[column], self.upper[column] = low, high
 
     def commands(self, q: Floats) -> Floats:
         """Return the `x` within the limits that is nearest to a configuration."""
