@@ -9,7 +9,9 @@ find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
   msg/FootprintVerdict.msg
+  msg/ReachGoal.msg
   srv/CheckPath.srv
+  srv/Reach.srv
   srv/Step.srv
   DEPENDENCIES geometry_msgs nav_msgs std_msgs
 )

@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <exec_depend>coal</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
@@ -17,6 +18,8 @@
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_description</exec_depend>
+  <exec_depend>simrig_gazebo</exec_depend>
+  <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>std_msgs</exec_depend>

@@ -20,6 +20,7 @@ from simrig_puppet.commands import (
 )
 from simrig_puppet.names import Names
 from simrig_puppet.outputs import Outputs
+from simrig_puppet.reach.service import ReachService
 from simrig_ros import qos
 from simrig_ros.conversions import to_seconds
 from simrig_ros.diagnostics import Warnings
@@ -43,6 +44,7 @@ class PuppetNode(Node):
         self._names = Names(self)
         self._outputs = Outputs(self, model, self._names)
         self._time = 0.0
+        self._reach: ReachService
         topic = parameter(self, "dance_topic", "", "where the poses of its own dance are shown")
         self._dance = self.create_publisher(JointCommand, topic, qos.STREAM) if topic else None
         self._echoes = Echoes(_MOST_ECHOES)
@@ -51,7 +53,7 @@ class PuppetNode(Node):
     def _on_report(self, report: Message) -> None:
         match report:
             case ("state", *fields):
-                state = State(*fields)
+                state = self._reach.state = State(*fields)
                 self._time = state.time
                 self._outputs.publish(state)
             case ("dance", names, positions):
@@ -62,7 +64,11 @@ class PuppetNode(Node):
                 body = Body([JointInfo(*joint) for joint in joints], *fields)
                 self._outputs.describe(body)
                 self._commands = Commands(body, self._warnings.warn)
+                self._reach = ReachService(self, body, self._command, self._warnings.warn)
                 self._open_inputs()
+
+    def _command(self, names: list[str], positions: list[float]) -> None:
+        self._system.send(self._commands.joints(names, positions))
 
     def _show_dance(self, command: JointCommand) -> None:
         """Publish a pose that has been taken already, if anybody but this node listens."""

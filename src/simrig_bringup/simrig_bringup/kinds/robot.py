@@ -115,6 +115,8 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         "model": robot.name,
         "root_frame": robot.frame_prefix + robot.root_link,
         "dance_topic": next((node.parameters["command_topic"] for node in dance.nodes), ""),
+        "skeleton": str(skeleton),
+        "frame_prefix": robot.frame_prefix,
         "hip_id": keys.hip_id,
         "plain_names": entry.has_plain_names,
         "pose_topic": keys.pose_topic or "",
