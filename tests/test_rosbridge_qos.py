@@ -82,26 +82,70 @@ def test_a_transient_local_subscriber_gets_no_command_older_than_a_second(server
     assert [message.data for message in durable.messages] == [1]
 
 
-def test_a_subscriber_that_is_busy_for_longer_than_the_lifespan_misses_nothing(server, web, name):
-    code = (
-        "import rclpy, std_msgs.msg; rclpy.init(); node = rclpy.create_node('busy');"
-        f"node.create_subscription(std_msgs.msg.Int32, '{name}',"
-        " lambda message: print(message.data, flush=True), 100); rclpy.spin(node)"
-    )
-    with Program(sys.executable, "-c", code, env=server.env) as busy:
+BUSY = """
+import signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCONT})  # Before any thread starts.
+import rclpy, std_msgs.msg
+
+def hear(message):
+    print(message.data, flush=True)
+    if message.data < 0:
+        signal.sigwait({signal.SIGCONT})
+
+rclpy.init()
+node = rclpy.create_node("busy")
+node.create_subscription(std_msgs.msg.Int32, sys.argv[1], hear, 100)
+rclpy.spin(node)
+"""
+
+LOOPBACK_UDP_ALONE = """
+<profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
+  <transport_descriptors><transport_descriptor>
+    <transport_id>udp</transport_id><type>UDPv4</type>
+    <interfaceWhiteList><address>127.0.0.1</address></interfaceWhiteList>
+  </transport_descriptor></transport_descriptors>
+  <participant profile_name="udp" is_default_profile="true"><rtps>
+    <userTransports><transport_id>udp</transport_id></userTransports>
+    <useBuiltinTransports>false</useBuiltinTransports>
+    <builtin><initialPeersList>
+      <locator><udpv4><address>127.0.0.1</address></udpv4></locator>
+    </initialPeersList></builtin>
+  </rtps></participant>
+</profiles>
+"""
+
+
+@pytest.mark.parametrize("how", ["in a callback", "stopped"])
+def test_a_subscriber_that_is_busy_for_longer_than_the_lifespan_misses_nothing(
+    server, web, name, tmp_path, how
+):
+    env = dict(server.env)
+    if how == "stopped":
+        # Fast DDS's watchdog takes a stopped process for dead after a second or more, and throws
+        # its queue in shared memory away. A socket's queue is the kernel's, and stays.
+        (profile := tmp_path / "udp.xml").write_text(LOOPBACK_UDP_ALONE)
+        env["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(profile)
+        env["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"  # LOCALHOST adds shared memory.
+    with Program(sys.executable, "-c", BUSY, name, env=env) as busy:
         web.send("advertise", topic=name, type=INT)
-        wait_until(lambda: web.send("publish", topic=name, msg={}) or busy.lines, "a message")
-        busy.process.send_signal(signal.SIGSTOP)
+        wait_until(
+            lambda: web.send("publish", topic=name, msg={}) or "0" in busy.lines, "a message"
+        )
+        web.send("publish", topic=name, msg={"data": -1})
         try:
+            busy.wait_for_line(lambda line: line == "-1", 30)
+            if how == "stopped":
+                busy.process.send_signal(signal.SIGSTOP)
             for number in (1, 2, 3):
                 web.send("publish", topic=name, msg={"data": number})
             web.settle()
             expiry = time.monotonic() + 1.5
             wait_until(lambda: time.monotonic() > expiry, "the lifespan to pass")
+            assert busy.lines[-1] == "-1"
         finally:
             busy.process.send_signal(signal.SIGCONT)
         busy.wait_for_line(lambda line: line == "3", 30)
-        assert busy.lines[-3:] == ["1", "2", "3"]
+        assert busy.lines[-4:] == ["-1", "1", "2", "3"]
 
 
 @pytest.mark.parametrize(
