@@ -30,12 +30,14 @@ robots:
   - {name: arm, kind: robot, model: arm, pose: [1, 2, 1, 0.1, 0.2, 0.7]}
   - {name: roboy, kind: robot, model: roboy, pose: [-2, 0, 0.5, 0, 0, 2]}
   - {name: stiff, kind: robot, model: arm, pose: [4, 0, 1], passive_joints: [waist]}
+  - {name: driven, kind: robot, model: arm, pose: [6, 0, 1], motors: true}
+  - {name: slow, kind: robot, model: roboy, pose: [-5, 0, 0.5], motors: ["spine_*", "*_left"]}
 """
 
 
 @pytest.fixture(scope="module")
 def shared(start_shared_sim, tmp_path_factory):
-    (file := tmp_path_factory.mktemp("reach") / "three.yaml").write_text(SCENARIO)
+    (file := tmp_path_factory.mktemp("reach") / "robots.yaml").write_text(SCENARIO)
     return start_shared_sim(file, camera=False, rosbridge=False)
 
 
@@ -105,6 +107,29 @@ def test_a_miss_warns_and_goes_as_near_as_it_says(sim):
         reach.distance, abs=1e-4
     )
     assert arm.joints["gripper"].position == pytest.approx(0.02)
+
+
+def test_motors_bring_the_link_to_each_goal(sim):
+    arm = sim.robot("driven")
+    for goal in ((6.35, -0.1, 1.05), (6.1, 0.4, 1.2), (5.8, -0.3, 1.1)):
+        assert arm.reach("hand", goal, DOWN)
+        sim.step()
+        assert not is_at(arm, "hand", goal)
+        sim.run_until(lambda: not arm.is_moving, timeout=10, every=0.05)
+        assert is_at(arm, "hand", goal)
+        assert abs(arm.link_pose("hand").rotation @ DOWN) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("name", "steps"), [("roboy", 0), ("slow", 0), ("slow", 20)])
+def test_a_trunk_that_is_on_its_way_is_allowed_for(sim, name, steps):
+    roboy = sim.robot(name)
+    goal = in_world(roboy, "hip").apply((0.2, 0.25, 0.3))
+    roboy.command({"spine_1": 0.4})
+    if steps:
+        sim.step(steps)
+    assert "spine_1" not in roboy.reach("hand_left", goal).joints
+    sim.run_until(lambda: not roboy.is_moving, timeout=10, every=0.05)
+    assert is_at(roboy, "hand_left", goal)
 
 
 def test_a_passive_joint_gets_no_command(sim):
@@ -193,6 +218,14 @@ def test_the_pose_command_reaches_and_reports_a_miss(sim):
     refused = pose_command(sim, "--robot", "arm", "--link", "hand")
     assert refused.returncode == 2
     assert "give both a link and its place" in refused.stderr
+
+
+def test_the_pose_command_returns_once_motors_have_arrived(sim):
+    sim.run()
+    result = pose_command(sim, "--robot", "driven", "--link", "hand", "--to", 5.8, 0.3, 1.2)
+    assert result.returncode == 0, result.stderr
+    hand = sim.robot("driven").link_pose("hand")
+    assert hand.position == pytest.approx((5.8, 0.3, 1.2), abs=2e-4)
 
 
 def test_the_pose_command_names_a_joint_that_stays_short(sim):

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
-from simrig.values import Joint, Numbers, Pose, vector
+from simrig.values import Numbers, Pose, vector
 from simrig_core.errors import InputError
 from simrig_core.transforms import Transform
 from simrig_puppet.reach.goals import Reach, checked_goal
@@ -31,7 +31,7 @@ class Reaching:
         position: Numbers,
         rotation: Numbers | None,
         root: Pose,
-        joints: Mapping[str, Joint],
+        start: Mapping[str, float],
     ) -> Reach:
         """Return the targets for a goal in the world, and warn if they miss it."""
         if not isinstance(link, str):
@@ -39,8 +39,7 @@ class Reaching:
         quaternion = None if rotation is None else vector(rotation, "rotation (x, y, z, w)", 4)
         goal = checked_goal(link, vector(position, "position"), quaternion)
         root_from_world = Transform(*(part.tolist() for part in root)).inverse()
-        positions = {name: joint.position for name, joint in joints.items()}
-        (reach,) = self._solver.solve([goal.seen_from(root_from_world)], positions)
+        (reach,) = self._solver.solve([goal.seen_from(root_from_world)], start)
         if not reach:
             warnings.warn(str(reach), stacklevel=3)
         return reach

@@ -21,7 +21,7 @@ from simrig_dance.dance import KIND as DANCE
 from simrig_puppet.body import KIND as PUPPET
 from simrig_puppet.body import Body, JointInfo
 from simrig_puppet.commands import HELD, Commands, DroppedCommandError
-from simrig_puppet.reach.goals import Reach
+from simrig_puppet.reach.goals import Reach, coming_pose
 
 
 class Robot:
@@ -117,7 +117,9 @@ class Robot:
         """
         self._require_puppet("cannot reach")
         root = self.link_pose(self._reaching.root)
-        reach = self._reaching.solve(link, position, rotation, root, self.joints)
+        present = {name: joint.position for name, joint in self.joints.items()}
+        start = coming_pose(self._body.joints, present, self._read("targets"))
+        reach = self._reaching.solve(link, position, rotation, root, start)
         self.command(reach.joints)
         return reach
 

@@ -11,7 +11,10 @@ from simrig_web.command_line import hide_token_argument
 # Each module has `main(argv) -> int`, and is imported only when it is asked for.
 COMMANDS = {
     "up": ("simrig_bringup.up", "run a scenario or a model file"),
-    "pose": ("simrig_puppet.pose_command", "pose the running robot, or list its joints"),
+    "pose": (
+        "simrig_puppet.pose_command",
+        "pose the running robot's joints or a link, or list them",
+    ),
     "keys": ("simrig_walker.keys_node", "drive the running walker with the arrow keys"),
     "check": ("simrig_footprint.cli", "check that a robot and its trailers clear a path"),
     "compose": ("simrig_bringup.compose", "compose a vehicle: URDF, model and bridge config"),

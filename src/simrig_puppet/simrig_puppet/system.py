@@ -66,10 +66,13 @@ class Puppet(System):
         return (*self._body, holds[-1] if holds else self._base.is_held)
 
     def read(self, what: str, waiting: list[Message]) -> Any:
-        """Return the `efforts` by joint name, or whether a joint `is_moving`."""
+        """Return the `efforts` by name, the `targets` by index, or whether a joint `is_moving`."""
         joints, ecm = self._joints, self._ecm
         if what == "efforts":
             return {joints.infos[index].name: joints.effort(index, ecm) for index in joints.motors}
+        if what == "targets":
+            told = {i: at for kind, *rest in waiting if kind == "pose" for i, at in rest[0].items()}
+            return [told.get(i, setpoint[0]) for i, setpoint in enumerate(joints.setpoints(ecm))]
         return joints.is_moving or any(message[0] != "hold" for message in waiting)
 
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:

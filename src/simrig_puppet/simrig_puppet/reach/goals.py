@@ -1,12 +1,13 @@
 """What is asked of the solver, and what it answers. Lengths are metres and angles radians."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from simrig_core.errors import InputError
 from simrig_core.transforms import Quaternion, Transform, Vector, multiply
+from simrig_puppet.body import JointInfo
 
 NEAR = 1e-3
 """A link this far from its goal has reached it."""
@@ -42,6 +43,17 @@ def checked_goal(link: str, position: Sequence[float], rotation: Sequence[float]
         raise InputError(f"the rotation {tuple(rotation)} is no quaternion, such as (0, 0, 0, 1)")
     qx, qy, qz, qw = (value / length for value in rotation)
     return Goal(link, (x, y, z), (qx, qy, qz, qw))
+
+
+def coming_pose(
+    joints: Sequence[JointInfo], positions: Mapping[str, float], targets: Sequence[float]
+) -> dict[str, float]:
+    """Return where the joints will be once they have arrived, which is where a solve starts.
+
+    A trunk that is still on its way would otherwise carry the link off its goal.
+    """
+    pairs = zip(joints, targets, strict=True)
+    return {**positions, **{j.name: at for j, at in pairs if not (j.is_passive or j.leader)}}
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from simrig_msgs import msg, srv
 
 from simrig_gazebo.worker import Worker
 from simrig_puppet.body import Body, State
-from simrig_puppet.reach.goals import Reach
+from simrig_puppet.reach.goals import Reach, coming_pose
 from simrig_puppet.reach.stream import Stream, Wish
 from simrig_ros import qos
 from simrig_ros.conversions import from_pose
@@ -47,7 +47,7 @@ class ReachService:
         file = parameter(node, "skeleton", "", "the run's file of the robot's joints and shapes")
         self._robot = [file, parameter(node, "frame_prefix", "", "goes before its frames' names")]
         self._node, self._command, self._warn = node, command, warn
-        self._names = [joint.name for joint in body.joints]
+        self._joints = body.joints
         self._stream = Stream()
         self._streamed: dict[str, float] = {}
         if file:
@@ -78,7 +78,7 @@ class ReachService:
 
     def _follow(self) -> None:
         wishes, is_following = self._stream.take(time.monotonic())
-        # Motors lag, so a stream goes on from its last targets, not from where they have got to.
+        # The state may not show a stream's last targets yet.
         start = self._streamed if is_following else {}
         for answer in self._solve(wishes, start, is_following=is_following):
             if isinstance(answer, str):
@@ -94,9 +94,10 @@ class ReachService:
         """Command the joints. Return how near each wish comes, or why it is refused."""
         if (state := self.state) is None:
             return ["the robot has not started yet"] * len(wishes)
-        positions = dict(zip(self._names, state.positions, strict=True)) | start
+        present = {j.name: at for j, at in zip(self._joints, state.positions, strict=True)}
+        start = coming_pose(self._joints, present, [at for at, *_ in state.setpoints]) | start
         root = [state.link_poses[0][:3], state.link_poses[0][3:]]
-        fields = _WORKER.call([self._robot, wishes, root, positions, is_following], _PATIENCE)
+        fields = _WORKER.call([self._robot, wishes, root, present, start, is_following], _PATIENCE)
         if fields is None:
             return ["the solver failed; see the run's log"] * len(wishes)
         answers = [each if isinstance(each, str) else Reach(**each) for each in fields]

@@ -81,8 +81,9 @@ class Tree:
         return None if is_still or not rule.multiplier else rule
 
     def configuration(self, positions: Mapping[str, float]) -> Floats:
-        """Return `q`. A joint that is not named is at 0."""
-        return np.array([positions.get(joint.name, 0.0) for joint in self.joints], float)
+        """Return `q`. A joint that is not named is at 0, and a mimic follows its leader."""
+        rules = (self.rule(joint) or Mimic(joint.name) for joint in self.joints)
+        return np.array([r.multiplier * positions.get(r.joint, 0.0) + r.offset for r in rules])
 
 
 class Freedom:

@@ -44,7 +44,8 @@ def _answer(
     robot_arguments: list[str],
     wishes: list[list[Any]],
     root: list[Any],
-    positions: dict[str, float],
+    present: dict[str, float],
+    start: dict[str, float],
     is_following: bool,
 ) -> list[dict[str, Any] | str]:
     """Return for each wish the fields of its Reach, or why it is refused."""
@@ -52,12 +53,12 @@ def _answer(
     answers: dict[int, dict[str, Any] | str] = {}
     for number, wish in enumerate(wishes):
         try:
-            goals[number] = _robot(*robot_arguments).goal(wish, Transform(*root), positions)
+            goals[number] = _robot(*robot_arguments).goal(wish, Transform(*root), present)
         except InputError as error:
             answers[number] = str(error)
     if goals:
         solver = _robot(*robot_arguments).solver
-        reaches = solver.solve(list(goals.values()), positions, is_following=is_following)
+        reaches = solver.solve(list(goals.values()), start, is_following=is_following)
         answers |= dict(zip(goals, map(vars, reaches), strict=True))
     return [answers[number] for number in range(len(wishes))]
 
