@@ -20,7 +20,10 @@ _LAST_LEVER = 0.01
 _ROUGH, _FINE = 1e-2, 1e-5
 """The least gain of a step: in a search, and on the way to the nearest miss."""
 
-_SAMPLES, _MOST_STARTS, _ENOUGH_ANSWERS = 200, 24, 3
+_SAMPLES, _USUAL_STARTS, _MOST_STARTS, _ENOUGH_ANSWERS = 200, 24, 72, 3
+
+_NARROW_MISS = 0.1
+"""Metres. Only after a miss of less than this are more than the usual starts tried."""
 
 _SHORT_MOVE = 0.5
 """Radians or metres, over all joints. No shorter move is looked for."""
@@ -101,7 +104,9 @@ def _restarts(descent: Descent) -> list[Trial]:
     trials: list[Trial] = []
     for x in sorted(descent.freedom.samples(_SAMPLES, descent.start), key=promise)[:_MOST_STARTS]:
         trials.append(descent.leap(x, _SEARCH_LEVER, _ROUGH))
-        if sum(trial.is_met for trial in trials) == _ENOUGH_ANSWERS:
+        answers = sum(trial.is_met for trial in trials)
+        is_worth_more = not answers and min(t.cost(_SEARCH_LEVER) for t in trials) < _NARROW_MISS
+        if answers == _ENOUGH_ANSWERS or (len(trials) >= _USUAL_STARTS and not is_worth_more):
             break
     return trials
 
