@@ -182,6 +182,19 @@ def test_a_goal_that_circles_out_of_reach_and_back_is_followed_with_no_jump(
     assert all(map(judge.is_lawful, poses[::10]))
 
 
+def test_a_long_move_keeps_the_elbow_above_the_base_and_a_short_one_keeps_its_side(solver_of):
+    solver = solver_of(
+        *(link("base", BALL), link("upper", BALL, "1 0 0"), link("lower"), link("tip")),
+        joint("shoulder", "revolute", "base", "upper", "0 -1 0"),
+        joint("elbow", "revolute", "upper", "lower", "0 -1 0", at="1 0 0"),
+        joint("weld", "fixed", "lower", "tip", at="1 0 0"),
+    )
+    for start, side in ((0.2, 1), (1.0, -1)):
+        reach = one(solver, "tip", (1, 0, 0), {"shoulder": -start, "elbow": 2 * start})
+        angle = side * math.pi / 3
+        assert reach.joints == pytest.approx({"shoulder": angle, "elbow": -2 * angle}, abs=1e-5)
+
+
 def test_a_continuous_joint_goes_the_short_way_from_however_many_turns(solver_of):
     solver = solver_of(
         *map(link, ("base", "table", "tip")),

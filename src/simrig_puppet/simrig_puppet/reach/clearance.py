@@ -1,6 +1,6 @@
 """Which of a robot's shapes must stay apart, and how near they are."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pinocchio as pin
@@ -21,7 +21,11 @@ _SAMPLES = 24
 
 
 class Clearance:
-    """The shapes of one robot."""
+    """The shapes of one robot.
+
+    Attributes:
+        floor: The z of the underside of its base, in the root link.
+    """
 
     def __init__(self, tree: Tree, shapes: list[Shape]) -> None:
         self._tree = tree
@@ -38,6 +42,8 @@ class Clearance:
         for row, body in zip(self._is_carried, self._bodies, strict=True):
             row[tree.chain(body)] = True
         self._pairs = self._without_designed(self._unjoined())
+        base = (n for n, body in enumerate(self._bodies) if not body)
+        self.floor = min((self._solids[n].bottom(self._poses[n]) for n in base), default=-np.inf)
 
     def pairs(self, freedom: Freedom) -> Pairs:
         """Return the pairs that must stay apart, and whose gap these joints can change."""
@@ -56,6 +62,14 @@ class Clearance:
         for row, (a, b) in zip(rows.tolist(), pairs[rows].tolist(), strict=True):
             if (gap := gap_between(solids[a], poses[a], solids[b], poses[b])).width < within:
                 yield row, gap
+
+    def dips(self, data: pin.Data, bodies: Collection[int]) -> bool:
+        """Whether a shape of these bodies is under the floor, as posed in `data`."""
+        return any(
+            solid.bottom(data.oMi[body] * pose) < self.floor - TOUCHING
+            for solid, body, pose in zip(self._solids, self._bodies, self._poses, strict=True)
+            if body in bodies
+        )
 
     def widening(self, data: pin.Data, pairs: Pairs, gaps: list[Gap]) -> Floats:
         """Return how fast each pair's gap widens with each joint. `data` has the Jacobians."""

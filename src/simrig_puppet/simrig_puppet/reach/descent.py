@@ -113,6 +113,14 @@ class Descent:
         self.freedom, self.start = freedom, freedom.commands(present)
         self._clearance, self._pairs, self._present = clearance, clearance.pairs(freedom), present
         self._tasks = list(map(_GoalTask, goals))
+        self._raised = {
+            index + 1
+            for goal in goals
+            if goal.position[2] >= clearance.floor
+            for index in tree.chain(tree.place(goal.link)[0])[:-1]
+            if freedom.moves[index]
+        }
+        """The bodies on the way to goals that are above the floor, which should be so too."""
         data = tree.model.createData()
         self._configuration = pink.Configuration(tree.model, data, present, copy_data=False)
 
@@ -130,6 +138,11 @@ class Descent:
             return ()
         row = min(trial.gaps, key=lambda row: trial.gaps[row].width)
         return tuple(self._clearance.links[shape] for shape in self._pairs[row])
+
+    def dips(self, x: Floats) -> bool:
+        """Whether a limb goes under the base on its way to a goal, and so into what that is on."""
+        self.measure(x, with_gaps=False)
+        return self._clearance.dips(self._configuration.data, self._raised)
 
     def unlocked(self, x: Floats) -> Floats:
         """Return `x`, bent a little towards the middle of the limits if a limb is stretched out.

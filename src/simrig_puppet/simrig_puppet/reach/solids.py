@@ -74,6 +74,11 @@ class Solid:
             self.surface.addTriangles(faces.reshape(-1, 3))
             self.surface.endModel()
 
+    def bottom(self, pose: pin.SE3) -> float:
+        """Return the z of its lowest point, in the frame that its pose is in."""
+        ground = coal.Halfspace(np.array([0.0, 0.0, 1.0]), 0.0)
+        return _gap(self.hull, pose, ground, pin.SE3.Identity()).width
+
     def holds(self, other: "Solid", own_from_other: pin.SE3) -> bool:
         """Whether a solid that does not cross this one's surface is inside it."""
         if self._triangles is None:

@@ -81,12 +81,12 @@ class Solver:
 
 
 def _search(descent: Descent, first: Trial) -> Trial:
-    """Return the answer with the shortest move that is found, or else the nearest miss."""
+    """Return the best answer that is found, or else the nearest miss."""
     trials = [first]
-    if not first.is_met:
+    if not first.is_met or (_move(descent, first.x) >= _SHORT_MOVE and descent.dips(first.x)):
         trials += _restarts(descent)
     if answers := [trial for trial in trials if trial.is_met]:
-        return _shortened(descent, min(answers, key=lambda trial: _move(descent, trial.x)))
+        return _shortened(descent, min(answers, key=lambda trial: _rank(descent, trial)))
     nearest = min(trials, key=lambda trial: (not trial.is_clear, trial.cost(_SEARCH_LEVER)))
     own, other = (descent.run(x, _LAST_LEVER, _FINE) for x in (descent.start, nearest.x))
     if own.is_clear != other.is_clear:
@@ -102,10 +102,12 @@ def _restarts(descent: Descent) -> list[Trial]:
         return descent.measure(x, with_gaps=False).cost(_SEARCH_LEVER) + 0.05 * _move(descent, x)
 
     trials: list[Trial] = []
+    answers = 0
     for x in sorted(descent.freedom.samples(_SAMPLES, descent.start), key=promise)[:_MOST_STARTS]:
-        trials.append(descent.leap(x, _SEARCH_LEVER, _ROUGH))
-        answers = sum(trial.is_met for trial in trials)
-        is_worth_more = not answers and min(t.cost(_SEARCH_LEVER) for t in trials) < _NARROW_MISS
+        trials.append(trial := descent.leap(x, _SEARCH_LEVER, _ROUGH))
+        answers += trial.is_met and not descent.dips(trial.x)
+        least = min(each.cost(_SEARCH_LEVER) for each in trials)
+        is_worth_more = least < _NARROW_MISS and not any(each.is_met for each in trials)
         if answers == _ENOUGH_ANSWERS or (len(trials) >= _USUAL_STARTS and not is_worth_more):
             break
     return trials
@@ -118,9 +120,14 @@ def _shortened(descent: Descent, answer: Trial) -> Trial:
             break
         trial = descent.leap(answer.x + share * (descent.start - answer.x), _SEARCH_LEVER, _ROUGH)
         is_as_exact = trial.cost(_SEARCH_LEVER) < answer.cost(_SEARCH_LEVER) + 1e-6
-        if trial.is_met and is_as_exact and _move(descent, trial.x) < _move(descent, answer.x):
+        if trial.is_met and is_as_exact and _rank(descent, trial) < _rank(descent, answer):
             answer = trial
     return answer
+
+
+def _rank(descent: Descent, answer: Trial) -> tuple[bool, float]:
+    """Less is better: an elbow that stays above the table, and then a short move."""
+    return descent.dips(answer.x), _move(descent, answer.x)
 
 
 def _move(descent: Descent, x: Floats) -> float:
