@@ -26,6 +26,7 @@
   <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_msgs</exec_depend>
+  <exec_depend>simrig_puppet</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>simrig_tug</exec_depend>
@@ -36,6 +37,9 @@
   <exec_depend>tf2_msgs</exec_depend>
 
   <test_depend>action_msgs</test_depend>
+  <test_depend>builtin_interfaces</test_depend>
+  <test_depend>control_msgs</test_depend>
+  <test_depend>pinocchio</test_depend>
   <test_depend>python3-lxml</test_depend>
   <test_depend>python3-opencv</test_depend>
   <test_depend>python3-packaging</test_depend>

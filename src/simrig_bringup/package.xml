@@ -31,6 +31,7 @@
   <exec_depend>std_msgs</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-numpy</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>
