@@ -18,6 +18,9 @@ STILL = 1e-3
 _SETTLING_TIME = 0.05
 """Seconds that it must have stood still, short of its target, to count as stalled."""
 
+_TREMOR = 0.01
+"""One that presses on something may tremble. Below this share of its speed it has stalled."""
+
 _TOLERANCE = 1e-7
 """A joint that rests this near to its target is left alone: Gazebo keeps a velocity of zero."""
 
@@ -58,6 +61,7 @@ class Motor:
         self._start: float | None = position
         self._driven_by = ""
         self._speed = self._exerted = 0.0
+        self._still_at, self._still_speed = position, STILL
         self.is_straining = False
         """Whether it gives all that it may, as a finger does that presses."""
         self.go_to(position)
@@ -140,10 +144,7 @@ class Motor:
         self.is_straining = (
             bool(self._target) if is_exerting else abs(self._speed - velocity) > STILL
         )
-        if abs(velocity) > STILL:
-            self._still_for = 0.0
-        else:
-            self._still_for += math.inf if is_home else seconds
+        self._watch(position, is_home and abs(velocity) <= STILL, seconds)
         lags = self._lead(position, velocity, seconds, ecm) if self._followers else ()
         if is_exerting:
             is_too_fast = abs(velocity) > self.rating.top_speed and velocity * self._target > 0
@@ -160,7 +161,19 @@ class Motor:
 
     def _begin(self, mode: _Mode, target: float, effort: float = math.inf) -> None:
         self._mode, self._target, self._is_new, self._still_for = mode, target, True, 0.0
+        self._still_speed = STILL
         self._wanted_effort_limit = min(effort, self.rating.effort)
+
+    def _watch(self, position: float, has_arrived: bool, seconds: float) -> None:
+        """Count the time for which it has got nowhere."""
+        if self.is_straining:
+            self._still_speed = max(STILL, _TREMOR * self.rating.speed)
+        if has_arrived:
+            self._still_for = math.inf
+        elif abs(position - self._still_at) > self._still_speed * _SETTLING_TIME:
+            self._still_for, self._still_at, self._still_speed = 0.0, position, STILL
+        else:
+            self._still_for += seconds
 
     def _wanted_speed(self, position: float, velocity: float, seconds: float) -> float:
         braking = self.rating.acceleration
