@@ -11,7 +11,9 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Contact.msg
   msg/Contacts.msg
   msg/FootprintVerdict.msg
+  msg/ReachGoal.msg
   srv/CheckPath.srv
+  srv/Reach.srv
   srv/Step.srv
   DEPENDENCIES geometry_msgs nav_msgs std_msgs
 )

@@ -9,7 +9,9 @@
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>coal</exec_depend>
   <exec_depend>control_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>pinocchio</exec_depend>
+  <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-typing-extensions</exec_depend> <!-- for pink -->
@@ -19,6 +21,8 @@
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>simrig_description</exec_depend>
+  <exec_depend>simrig_gazebo</exec_depend>
+  <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>std_msgs</exec_depend>

@@ -25,6 +25,7 @@ from simrig_puppet.controllers.specs import ForwardSpec, GripperSpec, Trajectory
 from simrig_puppet.controllers.trajectory import TrajectoryController, points_of
 from simrig_puppet.names import Names
 from simrig_puppet.outputs import Outputs
+from simrig_puppet.reach.service import ReachService
 from simrig_ros import qos
 from simrig_ros.conversions import to_seconds
 from simrig_ros.diagnostics import Warnings
@@ -48,6 +49,7 @@ class PuppetNode(Node):
         self._names = Names(self)
         self._outputs = Outputs(self, model, self._names)
         self._time = 0.0
+        self._reach: ReachService
         self._specs = parse_specs(parameter(self, "controllers", "[]", "JSON, from a run's plan"))
         self._actions: list[Action] = []
         topic = parameter(self, "dance_topic", "", "where the poses of its own dance are shown")
@@ -58,7 +60,7 @@ class PuppetNode(Node):
     def _on_report(self, report: Message) -> None:
         match report:
             case ("state", *fields):
-                state = State(*fields)
+                state = self._reach.state = State(*fields)
                 self._time = state.time
                 self._outputs.publish(state)
                 for action in self._actions:
@@ -74,8 +76,12 @@ class PuppetNode(Node):
                 body = Body([JointInfo(*joint) for joint in joints], *fields)
                 self._outputs.describe(body)
                 self._commands = Commands(body, self._warnings.warn)
+                self._reach = ReachService(self, body, self._command, self._warnings.warn)
                 self._open_controllers(body)
                 self._open_inputs()
+
+    def _command(self, names: list[str], positions: list[float]) -> None:
+        self._system.send(self._commands.joints(names, positions))
 
     def _show_dance(self, command: JointCommand) -> None:
         """Publish a pose that has been taken already, if anybody but this node listens."""

@@ -20,7 +20,10 @@ _LAST_LEVER = 0.01
 _ROUGH, _FINE = 1e-2, 1e-5
 """The least gain of a step: in a search, and on the way to the nearest miss."""
 
-_SAMPLES, _MOST_STARTS, _ENOUGH_ANSWERS = 200, 24, 3
+_SAMPLES, _USUAL_STARTS, _MOST_STARTS, _ENOUGH_ANSWERS = 200, 24, 72, 3
+
+_NARROW_MISS = 0.1
+"""Metres. Only after a miss of less than this are more than the usual starts tried."""
 
 _SHORT_MOVE = 0.5
 """Radians or metres, over all joints. No shorter move is looked for."""
@@ -33,6 +36,14 @@ class Solver:
         self._tree = Tree(skeleton)
         self._clearance = Clearance(self._tree, skeleton.shapes)
 
+    def movable_link(self, name: str) -> str:
+        """Return a link's own name. Raises InputError unless a command can move it."""
+        tree = self._tree
+        body, _ = tree.place(link := tree.link(name))
+        if not any(tree.rule(tree.joints[index]) for index in tree.chain(body)):
+            raise InputError(f"no joint that takes commands moves the link {name!r}")
+        return link
+
     def solve(
         self, goals: Sequence[Goal], positions: Mapping[str, float], *, is_following: bool = False
     ) -> list[Reach]:
@@ -41,10 +52,10 @@ class Solver:
         Goals are in the root link. While `is_following` a moving goal, the robot never jumps to
         another kind of pose, such as one with its elbow on the other side.
         """
-        goals = [goal._replace(link=self._tree.link(goal.link)) for goal in goals]
+        goals = [goal._replace(link=self.movable_link(goal.link)) for goal in goals]
         for descent in self._descents(goals, self._tree.configuration(positions)):
             if is_following:
-                best = descent.run(descent.start, _LAST_LEVER, _FINE)
+                best = descent.run(descent.unlocked(descent.start), _LAST_LEVER, _FINE)
             else:
                 best = descent.leap(descent.start, _SEARCH_LEVER, _ROUGH)
             if best.is_met:
@@ -62,8 +73,6 @@ class Solver:
         tree, limbs, chains = self._tree, set[int](), set[int]()
         for goal in goals:
             body, _ = tree.place(goal.link)
-            if not any(tree.rule(tree.joints[index]) for index in tree.chain(body)):
-                raise InputError(f"no joint that takes commands moves the link {goal.link!r}")
             limbs.update(tree.limb(body))
             chains.update(tree.chain(body))
         limb, chain = Freedom(tree, limbs), Freedom(tree, chains)
@@ -72,14 +81,14 @@ class Solver:
 
 
 def _search(descent: Descent, first: Trial) -> Trial:
-    """Return the answer with the shortest move that is found, or else the nearest miss."""
+    """Return the best answer that is found, or else the nearest miss."""
     trials = [first]
-    if not first.is_met:
+    if not first.is_met or (_move(descent, first.x) >= _SHORT_MOVE and descent.dips(first.x)):
         trials += _restarts(descent)
     if answers := [trial for trial in trials if trial.is_met]:
-        return _shortened(descent, min(answers, key=lambda trial: _move(descent, trial.x)))
-    nearest = min(trials, key=lambda trial: trial.cost(_SEARCH_LEVER))
-    own, other = (descent.run(trial.x, _LAST_LEVER, _FINE) for trial in (first, nearest))
+        return _shortened(descent, min(answers, key=lambda trial: _rank(descent, trial)))
+    nearest = min(trials, key=lambda trial: (not trial.is_clear, trial.cost(_SEARCH_LEVER)))
+    own, other = (descent.run(x, _LAST_LEVER, _FINE) for x in (descent.start, nearest.x))
     if own.is_clear != other.is_clear:
         return own if own.is_clear else other
     is_worth_it = other.is_met or other.cost(_LAST_LEVER) < own.cost(_LAST_LEVER) - NEAR
@@ -93,9 +102,13 @@ def _restarts(descent: Descent) -> list[Trial]:
         return descent.measure(x, with_gaps=False).cost(_SEARCH_LEVER) + 0.05 * _move(descent, x)
 
     trials: list[Trial] = []
+    answers = 0
     for x in sorted(descent.freedom.samples(_SAMPLES, descent.start), key=promise)[:_MOST_STARTS]:
-        trials.append(descent.leap(x, _SEARCH_LEVER, _ROUGH))
-        if sum(trial.is_met for trial in trials) == _ENOUGH_ANSWERS:
+        trials.append(trial := descent.leap(x, _SEARCH_LEVER, _ROUGH))
+        answers += trial.is_met and not descent.dips(trial.x)
+        least = min(each.cost(_SEARCH_LEVER) for each in trials)
+        is_worth_more = least < _NARROW_MISS and not any(each.is_met for each in trials)
+        if answers == _ENOUGH_ANSWERS or (len(trials) >= _USUAL_STARTS and not is_worth_more):
             break
     return trials
 
@@ -107,9 +120,14 @@ def _shortened(descent: Descent, answer: Trial) -> Trial:
             break
         trial = descent.leap(answer.x + share * (descent.start - answer.x), _SEARCH_LEVER, _ROUGH)
         is_as_exact = trial.cost(_SEARCH_LEVER) < answer.cost(_SEARCH_LEVER) + 1e-6
-        if trial.is_met and is_as_exact and _move(descent, trial.x) < _move(descent, answer.x):
+        if trial.is_met and is_as_exact and _rank(descent, trial) < _rank(descent, answer):
             answer = trial
     return answer
+
+
+def _rank(descent: Descent, answer: Trial) -> tuple[bool, float]:
+    """Less is better: an elbow that stays above the table, and then a short move."""
+    return descent.dips(answer.x), _move(descent, answer.x)
 
 
 def _move(descent: Descent, x: Floats) -> float:
