@@ -3,13 +3,17 @@
 from urllib.parse import urlsplit
 
 import pytest
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import Imu
+from tf2_msgs.msg import TFMessage
 
 from simrig_core.transforms import Transform
 from simrig_core.waiting import wait_until
+from simrig_ros import qos
 from simrig_ros.client import Client
+from simrig_ros.conversions import to_tf
 from simrig_tests import carts
 from simrig_tests.driving import assert_drives, twist
 from simrig_tests.tf import TfTree
@@ -74,7 +78,22 @@ def test_a_robot_may_have_plain_frames_on_a_tf_of_its_own(sim, ros, name):
     assert not any(frame.startswith(f"{name}/") for frame in shared.edges)
 
 
-def test_the_viewer_drives_a_controller(sim):
+@pytest.fixture
+def localized(sim):
+    """Publish `map` to each `odom`, as a user's node does."""
+    shared = [f"{name}/odom" for name in sim.robots if name not in ("r1", "r2")]
+    with Client(sim.domain_id) as client:
+        for namespace, frames in {"": shared, "/r1": ["odom"], "/r2": ["odom"]}.items():
+            edges = [to_tf("map", frame, Transform(), Time()) for frame in frames]
+            publisher = client.node.create_publisher(
+                TFMessage, f"{namespace}/tf_static", qos.LATCHED
+            )
+            publisher.publish(TFMessage(transforms=edges))
+        yield
+
+
+@pytest.mark.usefixtures("localized")
+def test_the_viewer_draws_localized_robots_and_drives_a_controller(sim):
     def has_its_speed():
         return sim.robot("r3").joints["left"].velocity * carts.RADIUS == pytest.approx(0.5)
 
