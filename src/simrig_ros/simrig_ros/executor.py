@@ -113,6 +113,8 @@ class LeanExecutor(SingleThreadedExecutor):
                 with suppress(InvalidHandle):
                     self._call(self._take_waitable(waitable))
             if triggered := [guards[each] for each in ready("guard_condition") if each in guards]:
+                # At a signal, rclpy shuts down only after this, and wakes nobody again.
+                self._is_stopped |= self._sigint_gc in triggered
                 for guard in triggered:
                     with suppress(InvalidHandle):
                         guard.trigger()  # Waiting has cleared it.
