@@ -36,3 +36,29 @@ def test_it_says_what_stands_in_or_why_nothing_does(
     assert "is kept" not in report
     assert "is missing" not in report
     assert world.find(f".//plugin[@filename='{library}']") is None
+
+
+POLE = """<link name="pole"/>
+  <joint name="swing" type="continuous"><parent link="boom"/><child link="pole"/></joint>"""
+WATCHED = '<joint name="swing"><state_interface name="position"/></joint></ros2_control>'
+
+
+@pytest.mark.parametrize(
+    ("is_installed", "arguments", "motors", "passive"),
+    [
+        (False, {}, ["pan"], ["swing"]),
+        (False, {"motors": "false"}, [], []),
+        (True, {}, [], ["pan", "swing"]),
+        (True, {"motors": "true"}, ["swing"], ["pan"]),
+    ],
+)
+def test_who_has_each_joint(tmp_path, monkeypatch, is_installed, arguments, motors, passive):
+    monkeypatch.setattr(control, "is_installed", lambda _: is_installed)
+    (tmp_path / "c.yaml").write_text(CONTROLLERS)
+    tags = POLE + TAG.replace("</ros2_control>", WATCHED)
+    (file := tmp_path / "arm.urdf").write_text(ARM.format(control.LIBRARY, tags))
+    (folder := tmp_path / "run").mkdir()
+    world = load_scenario("robot").plan({"model": str(file), **arguments}, folder).world.element
+    assert world.xpath("//plugin/motor/@joint") == motors
+    assert world.xpath("//plugin/passive/@joint") == passive
+    assert bool(world.xpath(f"//plugin[@filename='{control.LIBRARY}']")) == is_installed
