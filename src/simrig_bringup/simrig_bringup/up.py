@@ -1,16 +1,28 @@
 """`simrig up`: the front end that needs no `ros2 launch`."""
 
 import shlex
+import sys
 from pathlib import Path
 
-from simrig_bringup.installed import shipped
+from simrig_bringup.installed import model_folders, shipped
 from simrig_bringup.lifetime import planned_run
 from simrig_bringup.scenario import Scenario, load_scenario
 from simrig_bringup.supervisor import supervise
+from simrig_core.arguments import COMMAND_LINE
 from simrig_core.errors import InputError
+from simrig_core.yaml_reader import Value
+from simrig_description.own_file import parse_xacro_args
 from simrig_description.reading.documents import MODEL_SUFFIXES
+from simrig_description.reading.uris import Resolver
 
 DEFAULT_SCENARIO = "roboy"
+
+# The first release left these words to its users, whose own meanings of them still come first.
+_LATER_SCENARIOS = ("arm", "harbour_day")
+_LATER_ARGUMENTS = {
+    *("controllers", "gripper", "localization", "map", "motors"),
+    *("ready_timeout", "seed", "tf", "wall_height"),
+}
 
 
 def parse(argv: list[str]) -> tuple[Scenario, dict[str, str]]:
@@ -30,14 +42,33 @@ def parse(argv: list[str]) -> tuple[Scenario, dict[str, str]]:
     if "model" in given:
         raise InputError(f"the model is given twice: as {target} and as model:=")
     ours = {name for each in scenario.arguments for name in (each.name, *each.aliases)}
+    ours -= _claimed_by_xacro(Path(target), given, ours)
     if pairs := [f"{name}:={given.pop(name)}" for name in list(given) if name not in ours]:
         given["xacro_args"] = f"{given.get('xacro_args', '')} {shlex.join(pairs)}"
     return scenario, {**given, "model": target}
 
 
+def _claimed_by_xacro(path: Path, given: dict[str, str], ours: set[str]) -> set[str]:
+    """Return those of the later arguments that are given, and that the file takes too."""
+    if not (contested := _LATER_ARGUMENTS & given.keys()) or not path.is_file():
+        return set()
+    from simrig_description.reading.xacro_reader import argument_names  # Slow to import.
+
+    arguments = {name: given[name] for name in given.keys() - (ours - contested)}
+    listed = parse_xacro_args(Value(given.get("xacro_args", ""), COMMAND_LINE, "xacro_args"))
+    taken = argument_names(path, arguments | listed, Resolver(model_folders()))
+    # With the same name in `xacro_args`, the one outside can only be simrig's.
+    claimed = contested & taken - listed.keys()
+    for name in sorted(claimed):
+        print(f"note: {name}:= goes to {path.name}, which has such an argument", file=sys.stderr)
+    return claimed
+
+
 def _is_model(target: str) -> bool:
     """Whether a command line's target is a model or a world, and not a scenario."""
     path = Path(target)
+    if target in _LATER_SCENARIOS and path.is_dir():
+        return any(each.suffix in MODEL_SUFFIXES for each in path.iterdir())
     if path.suffix.lower() in (".yaml", ".yml") or target in _shipped_scenarios():
         return False
     return path.suffix in MODEL_SUFFIXES or path.exists()

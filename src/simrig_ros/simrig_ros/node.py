@@ -43,6 +43,8 @@ def ros_started() -> Iterator[list[Node]]:
     use_profile()
     keep_log_off_stdout()
     nodes: list[Node] = []
+    # rclpy alone wakes an executor before it shuts down, so that may go back to waiting for ever.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     rclpy.init()
     try:
         yield nodes
@@ -53,7 +55,8 @@ def ros_started() -> Iterator[list[Node]]:
         if rclpy.ok():
             raise
     finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
         for node in nodes:
             node.destroy_node()
         with contextlib.suppress(RuntimeError):

@@ -19,8 +19,8 @@ CONNECTIONS = 256
 """Open sockets, those of page and file downloads included."""
 
 SUBSCRIPTIONS = 256
-ADVERTISEMENTS = 64
-"""Topics, services and actions together, for each client."""
+ADVERTISEMENTS = 256
+"""Topics, services and actions together, for each client. The viewer takes four for a robot."""
 
 CALLS = 64
 """Unanswered service calls of one client, and to one service of a client."""

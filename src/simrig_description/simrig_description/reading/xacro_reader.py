@@ -6,7 +6,7 @@ A xacro file is code: its expressions run as Python.
 import errno
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from xml.dom import minidom
@@ -44,6 +44,14 @@ def expand_xacro(path: Path, arguments: Mapping[str, str], resolver: Resolver) -
     if len(text) > 4 * MAX_BYTES:
         raise InputError(f"expands to more than {4 * MAX_BYTES // MEBIBYTE} MiB", Place(path))
     return parse_xml(text, path)
+
+
+def argument_names(path: Path, arguments: Mapping[str, str], resolver: Resolver) -> set[str]:
+    """Return those that a file and its includes take, as far as it expands with these."""
+    expansion = _Expansion(path.absolute(), resolver)
+    with suppress(Exception), expansion.hooked():  # Loading it will say what is wrong.
+        xacro.process_file(str(path.absolute()), mappings=dict(arguments))
+    return expansion.arguments
 
 
 def _input_error(error: BaseException, where: Place) -> InputError:
