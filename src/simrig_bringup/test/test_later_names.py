@@ -5,7 +5,7 @@ import pytest
 from simrig_bringup.up import parse
 
 TOP = """<robot name="rig" xmlns:xacro="http://www.ros.org/wiki/xacro">
-  <xacro:arg name="size"/><link name="base_$(arg size)"/><xacro:include filename="hand.xacro"/>
+  <link name="base_$(arg size)"/><xacro:include filename="hand.xacro"/>
 </robot>"""
 HAND = """<robot xmlns:xacro="http://www.ros.org/wiki/xacro">
   <xacro:arg name="gripper" default="none"/></robot>"""
