@@ -28,6 +28,9 @@ _LARGEST_CARRIED_JUMP = 0.01
 """Radians or metres. Gazebo places a force by a link's pose before the jump, so a larger one
 would leave a torque."""
 
+_BALLAST_WATCH = 20
+"""Steps between two looks at a base that is tied to its ballast."""
+
 
 class BaseHolder:
     """The base of one model."""
@@ -69,6 +72,7 @@ class BaseHolder:
         self.is_held = self._starts_held
         self._sets_velocity = False
         self._is_placed = False
+        self._unwatched_steps = 0
         self._set_pose(self._start)
         if self._ballast:
             self._ballast.forget()
@@ -104,6 +108,11 @@ class BaseHolder:
             return
         if self._ballast:
             (self._ballast.tie if self.is_held else self._ballast.untie)(ecm)
+            # Gazebo keeps the velocity of zero, and so vast a mass takes many steps to stray.
+            self._unwatched_steps = (self._unwatched_steps + 1) % _BALLAST_WATCH
+            is_settled = self.is_held and self._sets_velocity and not (self._is_placed or jump)
+            if is_settled and self._unwatched_steps:
+                return
         if self.is_held or self._is_placed:
             if self._is_placed or jump or self._has_strayed(ecm):
                 self._model.set_world_pose_cmd(ecm, self._gz_pose)

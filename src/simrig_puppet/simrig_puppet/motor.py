@@ -5,6 +5,7 @@ effort for that, within the limit. So it is stiff at any load that it can bear, 
 """
 
 import math
+import operator
 from enum import Enum, auto
 from typing import Any
 
@@ -124,13 +125,13 @@ class Motor:
         )
         force, torque = wire.read_wrench(data)
         load = force if self._is_sliding else torque
-        net = sum(part * share for part, share in zip(load, self._axis, strict=True))
-        rating, velocity = self.rating, self.velocity(ecm)
+        effort, rating = sum(map(operator.mul, load, self._axis)), self.rating
         # The link gets only what the joint's own damping, spring and friction leave.
-        lost = rating.damping * velocity
-        lost += rating.stiffness * (self.position(ecm) - rating.spring_rest)
-        lost += math.copysign(rating.friction, velocity) if abs(velocity) > _TOLERANCE else 0.0
-        return _within(net + lost, self._effort_limit)
+        if (rating.damping or rating.friction) and abs(speed := self.velocity(ecm)) > _TOLERANCE:
+            effort += rating.damping * speed + math.copysign(rating.friction, speed)
+        if rating.stiffness:
+            effort += rating.stiffness * (self.position(ecm) - rating.spring_rest)
+        return _within(effort, self._effort_limit)
 
     def step(self, seconds: float, ecm: Any) -> None:
         """Prepare a step of this length, which is above zero, for itself and its followers."""
