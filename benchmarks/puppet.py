@@ -28,7 +28,7 @@ from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.puppet import JOINT_COMMAND, positions_of
 from simrig_tests.run import Program, Run, sim_time
 
-ROUNDS = 3
+ROUNDS = 5
 STEP_MS = 1.0
 DANCE = shipped("config/dances/roboy.yaml")
 BRIDGE = """
