@@ -13,7 +13,7 @@ from simrig_puppet.grip import Grips
 from simrig_puppet.joint_holder import JointHolder
 from simrig_puppet.orders import Trajectory
 from simrig_systems.channel import Message
-from simrig_systems.gazebo import sim
+from simrig_systems.gazebo import sim, start_of_step
 from simrig_systems.motion import Motion
 from simrig_systems.pushes import Pushes
 from simrig_systems.system import Host, System
@@ -82,7 +82,7 @@ class Puppet(System):
 
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:
         """Take a message that `Commands` or a controller made, or a script's or a dance's pose."""
-        joints, now = self._joints, _start_of_step(info)
+        joints, now = self._joints, start_of_step(info)
         match message:
             case ("joints" | "pose" as kind, targets):
                 self._goals.make_way(targets, now, ecm)
@@ -136,7 +136,7 @@ class Puppet(System):
             self._joints.place_at_start(ecm)
         # Straight after a reset, the joints are not back at their start yet.
         elif self._has_started:
-            self._report(_start_of_step(info), info.paused, ecm)
+            self._report(start_of_step(info), info.paused, ecm)
         jump = self._joints.step(info.sim_time.total_seconds(), seconds, ecm)
         if self._joints.motors and seconds:
             self._grips.step(ecm)
@@ -198,10 +198,6 @@ class Puppet(System):
             [_as_tuple(link.world_pose(ecm)) for link in self._links],
         )
         self.channel.send(("state", *state))
-
-
-def _start_of_step(info: Any) -> float:
-    return float(info.sim_time.total_seconds() - max(0.0, info.dt.total_seconds()))
 
 
 def _as_tuple(pose: Any) -> tuple[float, ...]:

@@ -21,6 +21,11 @@ def nanoseconds(time: timedelta) -> int:
     return time // _MICROSECOND * 1000
 
 
+def start_of_step(info: Any) -> float:
+    """Return the simulated seconds before an UpdateInfo's step, whose dt is negative at a reset."""
+    return float(info.sim_time.total_seconds() - max(0.0, info.dt.total_seconds()))
+
+
 def from_gz_pose(pose: Any) -> Transform:
     """Return a Pose3d as a transform."""
     q = pose.rot()

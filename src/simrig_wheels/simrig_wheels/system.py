@@ -8,14 +8,13 @@ odometry, and whether the odometry's topic is due. Both poses are of one instant
 
 import math
 import time
-from datetime import timedelta
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from simrig_core.transforms import Transform, conjugate, rotate
 from simrig_core.values import parse_switch
 from simrig_systems.channel import Message
-from simrig_systems.gazebo import from_gz_pose, sim, to_gz_pose
+from simrig_systems.gazebo import from_gz_pose, sim, start_of_step, to_gz_pose
 from simrig_systems.system import Host, System
 from simrig_wheels.base import KIND, Mechanics
 from simrig_wheels.chassis import STILL, Twist, advance
@@ -78,14 +77,14 @@ class Wheels(System):
             forward, turn, sideways = speeds
             speeds = [forward, sideways, 0.0, 0.0, 0.0, turn]
         elif self._mechanics.timeout:
-            self._lapses = _start_of_step(info) + self._mechanics.timeout
+            self._lapses = start_of_step(info) + self._mechanics.timeout
         self._wanted = (speeds[0], speeds[1], speeds[5])
         if self._mechanics.gz_topic:
             command_stock(self._mechanics.gz_topic, tuple(speeds))
 
     def step(self, info: Any, ecm: Any) -> None:
         """Report the last step's result, and prepare the next."""
-        now, seconds = _start_of_step(info), info.dt.total_seconds()
+        now, seconds = start_of_step(info), info.dt.total_seconds()
         # Straight after a reset, the links and joints are not back at their start yet.
         if self._is_fresh:
             self._is_fresh = False
@@ -157,10 +156,6 @@ class Wheels(System):
         both = self._root.world_linear_velocity(ecm, offset), self._root.world_angular_velocity(ecm)
         vectors = [STILL if v is None else (v.x(), v.y(), v.z()) for v in both]
         return tuple(number for vector in vectors for number in rotate(to_base, vector))
-
-
-def _start_of_step(info: Any) -> float:
-    return float((info.sim_time - max(info.dt, timedelta())).total_seconds())
 
 
 def get_system() -> Host:

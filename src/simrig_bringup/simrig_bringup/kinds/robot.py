@@ -17,7 +17,7 @@ from simrig_core.arguments import argument, as_given, one_of, optional, positive
 from simrig_core.errors import InputError, unknown_choice
 from simrig_core.names import in_namespace, is_topic_name, ros_name
 from simrig_core.yaml_reader import Value
-from simrig_description.control import is_control_plugin
+from simrig_description.control import Control, is_control_plugin
 from simrig_description.grounding import lifted, mask_fixed_base
 from simrig_description.model.kinematics import Joint
 from simrig_description.own_file import load_own_file, parse_xacro_args
@@ -25,7 +25,7 @@ from simrig_description.poses import Placing, read_placing
 from simrig_description.report import Report
 from simrig_description.robot import Robot
 from simrig_puppet.body import KIND
-from simrig_puppet.controllers.specs import specs_text
+from simrig_puppet.controllers.specs import Spec, specs_text
 from simrig_puppet.model import held_models
 from simrig_puppet.ratings import geared_to
 from simrig_puppet.reach.skeleton import skeleton_of, write_skeleton
@@ -124,20 +124,10 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     if robot.pose != start:
         remarks += f"note: {robot.name} is lifted to z = {robot.pose.position[2]:.3f} m\n"
     joints = tuple(joint.name for joint in robot.movable_joints)
-    passive = _matching(robot, keys.passive_joints or ())
-    passive.update(() if keys.hold else robot.driven_joints)
-    stand_ins, report = StandIns(), Report()
+    report = Report()
     drivetrain = Drivetrain(robot, keys.hold, report)
-    if control := robot.control(report, keys.controllers or ()):
-        add_mimics(robot, control)
-        stand_ins = stand_in(robot, control, passive, drivetrain, report)
-        passive |= stand_ins.left_alone
-        if keys.motors is None and (stand_ins.joints or stand_ins.left_alone):
-            passive |= unpowered(robot, control)
-    passive |= drivetrain.own_joints() | (drivetrain.rolling_joints() - stand_ins.joints)
-    wanted = stand_ins.joints if keys.motors is None else _matching(robot, keys.motors)
-    motors = geared_to(robot, wanted) - geared_to(robot, passive.intersection(joints))
-    controllers = [*own_controllers(robot, passive, keys.gripper), *stand_ins.specs]
+    control = robot.control(report, keys.controllers or ())
+    passive, motors, controllers = _share_out_joints(robot, keys, control, drivetrain, report)
     model, *hidden_models = held_models(
         robot,
         hold=keys.hold,
@@ -196,6 +186,26 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     )
     part = drivetrain.fit(part, passive, keys.pose_rate, site)
     return with_own_tf(part) if keys.tf == "own" else part
+
+
+def _share_out_joints(
+    robot: Robot, keys: Keys, control: Control | None, drivetrain: Drivetrain, report: Report
+) -> tuple[set[str], set[str], list[Spec]]:
+    """Return the passive joints, those on motors, and the controllers. Other joints are posed."""
+    passive = _matching(robot, keys.passive_joints or ())
+    passive.update(() if keys.hold else robot.driven_joints)
+    stand_ins = StandIns()
+    if control:
+        add_mimics(robot, control)
+        stand_ins = stand_in(robot, control, passive, drivetrain, report)
+        passive |= stand_ins.left_alone
+        if keys.motors is None and (stand_ins.joints or stand_ins.left_alone):
+            passive |= unpowered(robot, control)
+    passive |= drivetrain.own_joints() | (drivetrain.rolling_joints() - stand_ins.joints)
+    wanted = stand_ins.joints if keys.motors is None else _matching(robot, keys.motors)
+    movable = (joint.name for joint in robot.movable_joints)
+    motors = geared_to(robot, wanted) - geared_to(robot, passive.intersection(movable))
+    return passive, motors, [*own_controllers(robot, passive, keys.gripper), *stand_ins.specs]
 
 
 def _matching(robot: Robot, patterns: Iterable[str]) -> set[str]:
