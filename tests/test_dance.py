@@ -54,6 +54,9 @@ def test_all_four_joints_go_down_to_minus_90_degrees_and_back(run):
         run.ros.listen(COMMANDS, JointCommand, keep=1000) as commands,
         run.ros.listen("/joint_states", JointState, keep=1000) as states,
     ):
+        # DDS may find the clock's process a second before theirs, and a round takes 1.8 s.
+        commands.next()
+        states.next()
         run.wait_sim(2)
     assert all(c.link_name == JOINTS and len(set(c.angle)) == 1 for c in commands.messages)
     sent = np.array(list(map(degrees_of, commands.messages)))
