@@ -8,13 +8,14 @@ from simrig_footprint.readers.map_file import read_map
 from simrig_footprint.readers.obstacle_file import read_obstacles
 from simrig_footprint.readers.path_file import read_path
 from simrig_footprint.shapes import Circle, Polygon
-from simrig_footprint.verdict import Contact, Verdict
+from simrig_footprint.verdict import Contact, EdgeVerdicts, Verdict
 
 __all__ = [
     "Body",
     "Checker",
     "Circle",
     "Contact",
+    "EdgeVerdicts",
     "Footprint",
     "Hitch",
     "OccupancyMap",

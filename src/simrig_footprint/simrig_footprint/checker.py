@@ -1,8 +1,11 @@
 """The checker: one footprint among fixed obstacles, asked about poses, edges and paths."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any, get_args
 
 import numpy as np
 import shapely
@@ -12,16 +15,18 @@ from simrig_core.errors import InputError
 from simrig_core.values import parse_choice
 from simrig_footprint.footprint import Footprint
 from simrig_footprint.kernels.compiling import undispatched
-from simrig_footprint.kernels.layout import MAP, NONE
+from simrig_footprint.kernels.following import Ending, follow, follow_edges
+from simrig_footprint.kernels.layout import COLLISION, FREE, MAP, PENDING, Scene, Track, Train
 from simrig_footprint.kernels.moving import sweep
 from simrig_footprint.kernels.standing import gap_at, gaps_at
-from simrig_footprint.motion import Motion, subdivided, trace
+from simrig_footprint.kernels.tracing import ERROR_SHARE, trace
+from simrig_footprint.motion import SCRATCH, Motion, subdivided, with_room
 from simrig_footprint.occupancy import OccupancyMap
-from simrig_footprint.paths import Waypoints, as_waypoints, legs
-from simrig_footprint.scene import build_scene
-from simrig_footprint.shapes import MAX_MAGNITUDE, Floats, Shape, filled, finite_array
+from simrig_footprint.paths import Waypoints, as_pose, as_poses, as_waypoints, legs
+from simrig_footprint.scene import build_scene, build_train
+from simrig_footprint.shapes import MAX_MAGNITUDE, Floats, Shape
 from simrig_footprint.swept import swept_area
-from simrig_footprint.verdict import Contact, Verdict
+from simrig_footprint.verdict import Contact, EdgeVerdicts, Outcome, Verdict
 
 DEFAULT_TOLERANCE = 0.001
 TOLERANCES = (1e-6, 0.1)
@@ -29,9 +34,9 @@ TOLERANCES = (1e-6, 0.1)
 
 UNKNOWN_MODES = ("blocked", "free")
 
-_BISECTIONS = 32
+_OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 _CLEARANCE_PROBES = 32
-_quick_gap_at = undispatched(gap_at)
+_quick_gap_at, _quick_follow_edges = undispatched(gap_at), undispatched(follow_edges)
 
 
 class Checker:
@@ -65,25 +70,35 @@ class Checker:
                 f"tolerance must be {TOLERANCES[0]:g} to {TOLERANCES[1]:g} m, not {tolerance:g}"
             )
         named = obstacles if isinstance(obstacles, Mapping) else _numbered(obstacles)
-        self._footprint, self._grid, self._tolerance = footprint, grid, tolerance
-        self._names = list(named)
+        self._footprint, self._grid, self._tolerance = footprint, grid, float(tolerance)
+        self._names, self._train = list(named), build_train(footprint)
         self._scene = build_scene(footprint, list(named.values()), grid, unknown == "blocked")
-        self._largest_radius = float(self._scene.segments["radius"].max(initial=0))
-        self._in_line = self._links(None)
+        if ERROR_SHARE * tolerance < self._scene.touch:
+            least = 1.1 * self._scene.touch / ERROR_SHARE
+            raise InputError(f"obstacles this far from the origin need a tolerance of {least:.2g} m")
+        self._horizon = float(self._scene.segments["radius"].max(initial=0))
+        self._in_line = self._links(None, 1)[0]
 
     def collides(
         self, x: float, y: float, yaw: float, hitch_angles: ArrayLike | None = None
     ) -> bool:
         """Return whether a body touches an obstacle at one pose."""
+        if hitch_angles is not None:
+            if quick := self._quick_edge((x, y, yaw), (x, y, yaw), hitch_angles):
+                return quick[0][0] == COLLISION
+            return bool(self.collisions([(x, y, yaw)], hitch_angles)[0])
         if not abs(x) + abs(y) + abs(yaw) <= MAX_MAGNITUDE:
-            finite_array((x, y, yaw), "a pose")
-        links = self._in_line if hitch_angles is None else self._links(hitch_angles)
-        return _quick_gap_at(self._scene, links, float(x), float(y), float(yaw), False)[0] == 0
+            as_pose((x, y, yaw))
+        gap = _quick_gap_at(self._scene, self._in_line, float(x), float(y), float(yaw), False)[0]
+        return gap == 0
 
     def collisions(
         self, poses: ArrayLike, hitch_angles: ArrayLike | None = None
     ) -> NDArray[np.bool_]:
-        """Return, for each of N x 3 poses, whether a body touches an obstacle."""
+        """Return, for each of N x 3 poses, whether a body touches an obstacle.
+
+        The hitch angles are those of all poses, or a row for each.
+        """
         return np.asarray(self._gaps(poses, hitch_angles, measure=False) == 0)
 
     def clearances(self, poses: ArrayLike, hitch_angles: ArrayLike | None = None) -> Floats:
@@ -92,7 +107,7 @@ class Checker:
 
     def check_pose(self, pose: ArrayLike, *, hitch_angles: ArrayLike | None = None) -> Verdict:
         """Return the whole answer for one pose."""
-        return self.check_path([_as_pose(pose)], hitch_angles=hitch_angles)
+        return self.check_path([as_pose(pose)], hitch_angles=hitch_angles)
 
     def check_edge(
         self,
@@ -103,8 +118,27 @@ class Checker:
         clearance: bool = True,
     ) -> Verdict:
         """Check the straight motion between two poses, with yaw going by the shorter arc."""
-        poses = [_as_pose(start), _as_pose(end)]
+        if not clearance and (quick := self._quick_edge(start, end, hitch_angles)):
+            ending, track, edge = quick
+            if ending[0] == FREE:
+                return Verdict("free", None, "given", None, tuple(edge.tolist()[0][6:-1]))
+            return self._verdict(ending, track, "given", clearance=False)
+        poses = [as_pose(start), as_pose(end)]
         return self.check_path(poses, hitch_angles=hitch_angles, clearance=clearance)
+
+    def check_edges(
+        self, starts: ArrayLike, ends: ArrayLike, *, hitch_angles: ArrayLike | None = None
+    ) -> EdgeVerdicts:
+        """Check N edges, from N x 3 poses to as many. Hitch angles are as for `collisions`."""
+        starts, ends = as_poses(starts, "starts"), as_poses(ends, "ends")
+        if len(starts) != len(ends):
+            raise InputError(f"give as many ends as starts: {len(starts)}, not {len(ends)}")
+        edges = np.full((len(starts), 6 + len(self._train)), float(PENDING))
+        edges[:, :3], edges[:, 3:6] = starts, ends
+        edges[:, 6:-1] = self._footprint.hitch_rows(hitch_angles, len(edges))
+        work = partial(follow_edges, self._scene, self._train, edges, self._tolerance, self._horizon)
+        with_room(work, np.zeros(len(self._train)))
+        return EdgeVerdicts(edges[:, -1] != FREE, edges[:, 6:-1])
 
     def check_path(
         self,
@@ -124,21 +158,8 @@ class Checker:
         """
         poses, heading = legs(as_waypoints(path), heading)
         yaws = self._footprint.link_yaws(poses[0, 2], hitch_angles)
-        frames = self._footprint.link_frames(poses[0, :2], yaws)
-        gap, body, owner, segment = gap_at(self._scene, frames, 0.0, 0.0, 0.0, False)
-        if gap == 0:
-            contact = self._contact(0.0, poses[0, :2], yaws, body, owner, segment)
-            return Verdict("collision", 0.0, heading, contact)
-
-        motion = trace(self._footprint, poses, yaws, self._tolerance, self._largest_radius)
-        if first_contact := self._first_contact(motion):
-            return Verdict("collision", 0.0, heading, first_contact)
-        least = self._least_gap(motion) if clearance else None
-        if motion.stop is None:
-            return Verdict("free", least, heading)
-        body = self._footprint.links.index(motion.stop.link)
-        end = (motion.distances[-1], motion.frames[-1, 0, :2], motion.yaws[-1])
-        return Verdict(motion.stop.outcome, least, heading, self._contact(*end, body, NONE, NONE))
+        work = partial(follow, self._scene, self._train, poses, self._tolerance, self._horizon)
+        return self._verdict(*with_room(work, yaws), heading, clearance=clearance)
 
     def swept_areas(
         self,
@@ -150,93 +171,71 @@ class Checker:
         """Return the ground that each body covers, to draw it; the verdict does not rest on it."""
         poses, _ = legs(as_waypoints(path), heading)
         yaws = self._footprint.link_yaws(poses[0, 2], hitch_angles)
-        motion = trace(self._footprint, poses, yaws, self._tolerance, self._largest_radius)
+        work = partial(trace, self._train, poses, self._tolerance, self._horizon)
+        (_, samples, _), track = with_room(work, yaws)
         return {
-            body.name: swept_area(self._footprint, index, motion.frames)
+            body.name: swept_area(self._footprint, index, Motion.of(track, samples).frames)
             for index, body in enumerate(self._footprint.bodies)
         }
 
-    def _links(self, hitch_angles: ArrayLike | None) -> Floats:
-        """Return each link's frame in the robot's."""
-        yaws = self._footprint.link_yaws(0.0, hitch_angles)
+    def _packed(self) -> tuple[Scene, Train]:
+        """Return what the kernels see. simrig's planner has kernels of its own."""
+        return self._scene, self._train
+
+    def _links(self, hitch_angles: ArrayLike | None, count: int) -> Floats:
+        """Return each link's frame in the robot's, for each row of hitch angles."""
+        angles = self._footprint.hitch_rows(hitch_angles, count)
+        yaws = np.cumsum(np.column_stack([np.zeros(len(angles)), angles]), axis=1)
         return self._footprint.link_frames(np.zeros(2), yaws)
 
     def _gaps(self, poses: ArrayLike, hitch_angles: ArrayLike | None, *, measure: bool) -> Floats:
-        rows = finite_array(poses, "poses")
-        if rows.ndim != 2 or rows.shape[1] != 3:
-            raise InputError(f"poses must be N x 3 (x, y, yaw), not of shape {rows.shape}")
+        rows = as_poses(poses)
         gaps = np.empty(len(rows))
-        gaps_at(self._scene, self._links(hitch_angles), rows, measure, gaps)
+        gaps_at(self._scene, self._links(hitch_angles, len(rows)), rows, measure, gaps)
         return gaps
 
-    def _first_contact(self, motion: Motion) -> Contact | None:
-        _, step, body, segment = sweep(self._scene, motion.frames, motion.slack, 1.0, 0.0, False)
-        if step == NONE:
+    def _quick_edge(self, start: Any, end: Any, angles: Any) -> tuple[Ending, Track, Floats] | None:
+        """Check an edge with no arrays made. Return None if it is long, or if its input is odd."""
+        track, edge = SCRATCH.for_links(links := len(self._train))
+        try:
+            (x0, y0, yaw0), (x1, y1, yaw1) = start, end
+            angles = (0.0,) * (links - 1) if angles is None else angles
+            edge[0] = (x0, y0, yaw0, x1, y1, yaw1, *angles, PENDING)
+        except (TypeError, ValueError, OverflowError):
             return None
-        frames, slack = motion.frames[step : step + 2], motion.slack[step : step + 1]
-        free, touching = 0.0, 1.0
-        for _ in range(_BISECTIONS):
-            middle = (free + touching) / 2
-            hit = sweep(self._scene, frames, slack, middle, 0.0, False)
-            if hit[1] == NONE:
-                free = middle
+        scene, train = self._scene, self._train
+        ending = _quick_follow_edges(scene, train, edge, self._tolerance, self._horizon, track)
+        return (ending, track, edge) if ending[0] < PENDING else None
+
+    def _verdict(self, ending: Ending, track: Track, heading: str, *, clearance: bool) -> Verdict:
+        outcome, samples, body, owner, point = ending
+        last = int(samples) - 1
+        yaw, *_ = yaws = track.yaws[last].tolist()
+        angles = tuple(behind - ahead for ahead, behind in itertools.pairwise(yaws))
+        x, y, _, _ = track.frames[last, 0].tolist()
+        place = (track.distances.item(last), (x, y, math.remainder(yaw, math.tau)), angles)
+        if outcome == COLLISION:
+            if self._grid and owner == MAP:
+                name = self._grid.name_at(point, self._scene.blocked)
             else:
-                touching, body, segment = middle, hit[2], hit[3]
-        distance, position, yaws = (
-            rows[step] + touching * (rows[step + 1] - rows[step])
-            for rows in (motion.distances, motion.frames[:, 0, :2], motion.yaws)
-        )
-        owner = self._scene.segments["owner"][segment]
-        return self._contact(distance, position, yaws, body, owner, segment)
+                name = self._names[owner]
+            contact = Contact(*place, self._footprint.bodies[body].name, name, point)
+            return Verdict("collision", 0.0, heading, contact, angles)
+        least = self._least_gap(Motion.of(track, samples)) if clearance else None
+        if outcome == FREE:
+            return Verdict("free", least, heading, None, angles)
+        contact = Contact(*place, self._footprint.bodies[self._footprint.links.index(body)].name)
+        return Verdict(_OUTCOMES[outcome], least, heading, contact, angles)
 
     def _least_gap(self, motion: Motion) -> float:
         """Return the least gap over a motion that has no contact."""
         probes = motion.frames[:: len(motion.frames) // _CLEARANCE_PROBES + 1]
         least = min(gap_at(self._scene, links, 0.0, 0.0, 0.0, True)[0] for links in probes)
-        if math.isinf(least):
+        if math.isinf(least) or len(motion.frames) == 1:
             return least
         # Seen from a turning body a far obstacle moves fast, so the steps must be cut shorter.
         motion = subdivided(self._footprint, motion, self._tolerance, least)
         return max(sweep(self._scene, motion.frames, motion.slack, 1.0, least, True)[0], 0.0)
-
-    def _contact(
-        self, distance: float, position: Floats, yaws: Floats, body: int, owner: int, segment: int
-    ) -> Contact:
-        obstacle, point = None, None
-        if owner != NONE:
-            points = self._footprint.body_points(body, self._footprint.link_frames(position, yaws))
-            point = self._touching_point(points, segment)
-            if self._grid and owner == MAP:
-                obstacle = self._grid.name_at(point, self._scene.blocked)
-            else:
-                obstacle = self._names[owner]
-        return Contact(
-            distance=float(distance),
-            pose=(float(position[0]), float(position[1]), math.remainder(yaws[0], math.tau)),
-            hitch_angles=tuple(np.diff(yaws).tolist()),
-            body=self._footprint.bodies[body].name,
-            obstacle=obstacle,
-            point=point,
-        )
-
-    def _touching_point(self, body_points: Floats, segment: int) -> tuple[float, float]:
-        """Return the obstacle's point that is nearest to the body, or one that is inside it."""
-        point = body_points[0]
-        if segment != NONE:
-            ax, ay, bx, by, radius, _ = self._scene.segments[segment].item()
-            core = shapely.MultiPoint([(ax, ay), (bx, by)]).convex_hull
-            line = shapely.shortest_line(core, filled(body_points))
-            point, on_body = shapely.get_coordinates(line)
-            if line.length:
-                point += (on_body - point) * min(radius / line.length, 1.0)
-        return float(point[0]), float(point[1])
-
-
-def _as_pose(pose: ArrayLike) -> Floats:
-    values = finite_array(pose, "a pose")
-    if values.shape != (3,):
-        raise InputError(f"a pose must be x, y and yaw, not of shape {values.shape}")
-    return values
 
 
 def _numbered(shapes: Iterable[Shape]) -> dict[str, Shape]:

@@ -77,18 +77,25 @@ class Footprint:
             reaches[link] = max(reaches[link], reach)
         return reaches
 
+    def hitch_rows(self, hitch_angles: ArrayLike | None, count: int = 1) -> Floats:
+        """Return checked hitch angles: one row for all of `count` poses, or one for each."""
+        trailers = len(self.hitches)
+        if hitch_angles is None:
+            return np.zeros((1, trailers))
+        angles = finite_array(hitch_angles, "hitch angles")
+        if angles.shape != (count, trailers):
+            if angles.size != trailers:
+                found = f"the shape {angles.shape}" if angles.ndim > 1 else angles.size
+                raise InputError(f"give one hitch angle for each trailer: {trailers}, not {found}")
+            angles = angles.reshape(1, trailers)
+        if (is_wrong := (np.abs(angles) > math.pi).any(axis=1)).any():
+            row = angles[is_wrong][0].tolist()
+            raise InputError(f"hitch angles must be within ±pi radians, not {row}")
+        return angles
+
     def link_yaws(self, yaw: float, hitch_angles: ArrayLike | None) -> Floats:
         """Return each link's yaw. A hitch angle is a trailer's yaw minus that of the link ahead."""
-        angles = np.zeros(len(self.hitches))
-        if hitch_angles is not None:
-            angles = finite_array(hitch_angles, "hitch angles").ravel()
-        if len(angles) != len(self.hitches):
-            raise InputError(
-                f"give one hitch angle for each trailer: {len(self.hitches)}, not {len(angles)}"
-            )
-        if (np.abs(angles) > math.pi).any():
-            raise InputError(f"hitch angles must be within ±pi radians, not {angles.tolist()}")
-        return np.cumsum([yaw, *angles])
+        return np.cumsum([yaw, *self.hitch_rows(hitch_angles)[0]])
 
     def link_frames(self, positions: Floats, yaws: Floats) -> Floats:
         """Return (x, y, cos yaw, sin yaw) of each link, from the robot's position and all yaws.

@@ -1,5 +1,6 @@
 """Occupancy grids, and the outline of the cells in them that block."""
 
+import cmath
 import itertools
 import math
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simrig_core.errors import InputError
-from simrig_footprint.shapes import Floats, finite_array, placed, require_positive
+from simrig_footprint.shapes import Floats, finite_array, finite_places, placed, require_positive
 
 OCCUPIED = 100
 UNKNOWN = -1
@@ -36,7 +37,7 @@ class OccupancyMap:
             raise InputError("a map must be a 2D array of whole numbers, with at least one cell")
         require_positive(resolution, "resolution")
         finite_array(resolution * max(self.cells.shape), "the map's size")
-        pose = finite_array(origin, "the map's origin")
+        pose = finite_places(origin, "the map's origin")
         if pose.shape != (3,):
             raise InputError("the map's origin must be x, y and yaw")
         if not 1 <= occupied_from <= OCCUPIED:
@@ -67,7 +68,8 @@ class OccupancyMap:
     def name_at(self, point: tuple[float, float], blocked: NDArray[np.bool_]) -> str:
         """Name the blocked cell that a point lies in or on the edge of."""
         x, y, yaw = self.origin
-        across, up = placed(np.subtract(point, (x, y)), 0, 0, -yaw) / self.resolution
+        offset = complex(point[0] - x, point[1] - y) * cmath.rect(1 / self.resolution, -yaw)
+        across, up = offset.real, offset.imag
         height, width = self.cells.shape
         names = []
         for column, row in itertools.product(_cells_near(across), _cells_near(up)):

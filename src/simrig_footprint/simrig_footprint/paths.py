@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from simrig_core.errors import InputError
 from simrig_core.values import parse_choice
-from simrig_footprint.shapes import Floats, finite_array
+from simrig_footprint.kernels.layout import HALF_TURN
+from simrig_footprint.shapes import Floats, finite_places
 
 HEADINGS = ("auto", "given", "tangent")
 
@@ -26,7 +27,7 @@ class Waypoints(NamedTuple):
 
 def as_waypoints(path: Waypoints | ArrayLike) -> Waypoints:
     """Return checked waypoints; N x 2 points have no headings, and N x 3 poses have."""
-    rows = finite_array(path.poses if isinstance(path, Waypoints) else path, "a path's poses")
+    rows = finite_places(path.poses if isinstance(path, Waypoints) else path, "a path's poses")
     if not rows.size:
         raise InputError("the path is empty")
     if rows.ndim != 2 or rows.shape[1] not in (2, 3):
@@ -36,6 +37,22 @@ def as_waypoints(path: Waypoints | ArrayLike) -> Waypoints:
     return Waypoints(rows, not isinstance(path, Waypoints) or path.has_headings)
 
 
+def as_pose(pose: ArrayLike, what: str = "a pose") -> Floats:
+    """Return a checked x, y and yaw."""
+    values = finite_places(pose, what)
+    if values.shape != (3,):
+        raise InputError(f"{what} must be x, y and yaw, not of shape {values.shape}")
+    return values
+
+
+def as_poses(poses: ArrayLike, what: str = "poses") -> Floats:
+    """Return checked rows of x, y and yaw."""
+    rows = finite_places(poses, what)
+    if rows.ndim != 2 or rows.shape[1] != 3:
+        raise InputError(f"{what} must be N x 3 (x, y, yaw), not of shape {rows.shape}")
+    return rows
+
+
 def from_message_poses(poses: ArrayLike) -> Waypoints:
     """Return waypoints from the rows (x, y, qx, qy, qz, qw) of a nav_msgs/Path.
 
@@ -43,7 +60,7 @@ def from_message_poses(poses: ArrayLike) -> Waypoints:
     last. So the headings count as real if one before the last is set, if the path goes nowhere, or
     if it runs along +x and ends with a turn on the spot.
     """
-    rows = finite_array(poses, "a path's poses").reshape(-1, 6)
+    rows = finite_places(poses, "a path's poses").reshape(-1, 6)
     x, y, qx, qy, qz, qw = rows.T
     yaws = np.arctan2(2 * (qw * qz + qx * qy), qw * qw + qx * qx - qy * qy - qz * qz)
     moves = _moves(rows)
@@ -61,9 +78,7 @@ def legs(path: Waypoints, heading: str) -> tuple[Floats, str]:
     if heading == "auto":
         heading = "given" if path.has_headings else "tangent"
     poses = path.poses.copy() if heading == "given" else _tangent_poses(path.poses[:, :2])
-    # The shorter arc; half a turn goes counter-clockwise whichever way it was rounded.
-    half_turn = math.pi + _SAME_ANGLE
-    turns = half_turn - (half_turn - np.diff(poses[:, 2])) % math.tau
+    turns = HALF_TURN - (HALF_TURN - np.diff(poses[:, 2])) % math.tau  # The shorter arc.
     unwrapped = poses[0, 2] + np.cumsum(turns)
     poses[1:, 2] += math.tau * np.round((unwrapped - poses[1:, 2]) / math.tau)
     return poses, heading

@@ -7,12 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simrig_footprint.footprint import Footprint
-from simrig_footprint.kernels.layout import AREA, BODY, MAP, SEGMENT, Buckets, Scene
+from simrig_footprint.kernels.layout import AREA, BODY, LINK, MAP, SEGMENT, Buckets, Scene, Train
 from simrig_footprint.occupancy import OccupancyMap
 from simrig_footprint.shapes import Floats, Shape
 
 _BUCKETS_PER_SEGMENT = 16
 _MAX_ENTRIES_PER_SEGMENT = 64
+
+
+def build_train(footprint: Footprint) -> Train:
+    """Return the footprint's links."""
+    hitches = [(0.0, 0.0, 0.0), *((h.x, h.drawbar, h.max_angle) for h in footprint.hitches)]
+    rows = zip(hitches, footprint.link_reaches(), strict=True)
+    return np.array([(*hitch, reach) for hitch, reach in rows], LINK)
 
 
 def build_scene(

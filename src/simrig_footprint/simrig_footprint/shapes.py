@@ -13,18 +13,29 @@ from simrig_core.errors import InputError
 Floats: TypeAlias = NDArray[np.float64]
 
 MAX_MAGNITUDE = 1e8
-"""No coordinate, length or angle may be larger, so that rounding stays below a micrometre."""
+"""No length or angle may be larger, so that rounding stays below a micrometre."""
+
+MAX_COORDINATE = 1e11
+"""No x or y may be larger, so that rounding stays well below the default tolerance."""
 
 
-def finite_array(values: ArrayLike, what: str) -> Floats:
-    """Return numbers as a contiguous array. NaN and what passes MAX_MAGNITUDE raise InputError."""
+def finite_array(values: ArrayLike, what: str, limit: float = MAX_MAGNITUDE) -> Floats:
+    """Return numbers as a contiguous array. NaN and what passes the limit raise InputError."""
     try:
         array = np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{what} must be numbers in rows of equal length") from None
-    if array.size and not -MAX_MAGNITUDE <= array.min() <= array.max() <= MAX_MAGNITUDE:
-        culprit = array[~(np.abs(array) <= MAX_MAGNITUDE)][0]
-        raise InputError(f"{what} must be finite and within ±{MAX_MAGNITUDE:g}, not {culprit:g}")
+    if array.size and not -limit <= array.min() <= array.max() <= limit:
+        culprit = array[~(np.abs(array) <= limit)][0]
+        raise InputError(f"{what} must be finite and within ±{limit:g}, not {culprit:g}")
+    return array
+
+
+def finite_places(values: ArrayLike, what: str) -> Floats:
+    """Return what `finite_array` does, for a row or rows that start with x and y."""
+    array = finite_array(values, what, MAX_COORDINATE)
+    if array.ndim and array.size and max(array.max(), -array.min()) > MAX_MAGNITUDE:
+        finite_array(array[..., 2:], f"the angles of {what}")
     return array
 
 
@@ -50,7 +61,7 @@ class Circle:
     radius: float
 
     def __post_init__(self) -> None:
-        finite_array((self.x, self.y), "a circle's centre")
+        finite_places((self.x, self.y), "a circle's centre")
         require_positive(self.radius, "radius", or_zero=True)
 
     @property
@@ -66,7 +77,7 @@ class Polygon:
 
     def __init__(self, points: ArrayLike) -> None:
         """Take the corners in order. Raises InputError if the outline crosses or touches itself."""
-        corners = finite_array(points, "a polygon's points")
+        corners = finite_places(points, "a polygon's points")
         if corners.shape[1:] != (2,):
             raise InputError("a polygon must be a list of [x, y] points")
         self.points: Floats = corners[(corners != np.roll(corners, -1, axis=0)).any(axis=1)]
@@ -84,7 +95,7 @@ class Polygon:
         """Return the rectangle centred on (x, y) whose length runs in the direction `yaw`."""
         require_positive(length, "length")
         require_positive(width, "width")
-        finite_array((x, y, yaw), "a rectangle's x, y and yaw")
+        finite_places((x, y, yaw), "a rectangle's x, y and yaw")
         corners = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) * (length / 2, width / 2)
         return cls(placed(corners, x, y, yaw))
 

@@ -1,11 +1,12 @@
 """Bodies and the ground that they cover, as shapely geometry to draw."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import shapely
 
 from simrig_footprint.footprint import Footprint
 from simrig_footprint.shapes import Floats, Shape, filled
-from simrig_footprint.verdict import Contact
 
 _SPACING = 0.05
 """Metres that a body's fastest point moves between the poses drawn, unless that makes too many."""
@@ -19,10 +20,12 @@ def grown(shape: Shape) -> shapely.Geometry:
     return core.buffer(max(shape.radius, _DETAIL)) if len(shape.points) == 1 else core
 
 
-def bodies_at(footprint: Footprint, contact: Contact) -> dict[str, shapely.Geometry]:
-    """Return each padded body where it stands at a contact."""
-    yaws = np.cumsum([contact.pose[2], *contact.hitch_angles])
-    frames = footprint.link_frames(np.array([contact.pose[:2]]), yaws[None])
+def bodies_at(
+    footprint: Footprint, pose: Sequence[float], hitch_angles: Sequence[float]
+) -> dict[str, shapely.Geometry]:
+    """Return each padded body where it stands."""
+    yaws = np.cumsum([pose[2], *hitch_angles])
+    frames = footprint.link_frames(np.array([pose[:2]]), yaws[None])
     return {
         body.name: swept_area(footprint, index, frames)
         for index, body in enumerate(footprint.bodies)
@@ -31,7 +34,13 @@ def bodies_at(footprint: Footprint, contact: Contact) -> dict[str, shapely.Geome
 
 def swept_area(footprint: Footprint, index: int, frames: Floats) -> shapely.Geometry:
     """Return what a padded body covers as its link passes through samples x links x 4 frames."""
-    points = footprint.body_points(index, frames)
+    # Far from the origin, rounding would tear the union apart.
+    corner = frames[0, 0, :2]
+    area = _swept_near_the_origin(footprint, index, footprint.body_points(index, frames) - corner)
+    return shapely.transform(area, lambda points: points + corner)
+
+
+def _swept_near_the_origin(footprint: Footprint, index: int, points: Floats) -> shapely.Geometry:
     moves = np.linalg.norm(np.diff(points, axis=0), axis=2).max(axis=1)
     travel = np.concatenate([[0], np.cumsum(moves)])
     spacing = max(_SPACING, travel[-1] * points.shape[1] / _MOST_EDGES)

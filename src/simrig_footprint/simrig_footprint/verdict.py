@@ -2,7 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 Outcome: TypeAlias = Literal["free", "collision", "jackknife", "undecided"]
 
@@ -32,6 +35,8 @@ class Verdict:
     heading: str
     """The heading mode that was used: `given` or `tangent`."""
     contact: Contact | None = None
+    hitch_angles: tuple[float, ...] = ()
+    """Where the motion ends: at the end of the path, or at the contact."""
 
     @property
     def collision(self) -> bool:
@@ -56,3 +61,11 @@ class Verdict:
             f"{self.outcome}: {event} after {self.contact.distance:.3f} m, with the robot at "
             f"x {x:z.3f}, y {y:z.3f}, yaw {math.degrees(yaw):z.1f} degrees {mode}"
         )
+
+
+class EdgeVerdicts(NamedTuple):
+    """Two of a Verdict's fields, for each of N edges."""
+
+    collision: NDArray[np.bool_]
+    hitch_angles: NDArray[np.float64]
+    """N x trailers."""

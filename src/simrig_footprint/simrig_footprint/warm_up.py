@@ -9,4 +9,5 @@ def warm_up() -> None:
     """Load every kernel from numba's cache, or compile it into there."""
     checker = Checker(Footprint([Body("trailer", Circle(0, 0, 1), Hitch(drawbar=1))]))
     checker.check_edge((0, 0, 0), (1, 0, 0))
+    checker.check_edge((0, 0, 0), (1, 0, 0), clearance=False)
     checker.collisions([(0, 0, 0)])

@@ -8,9 +8,9 @@ import pytest
 
 from simrig_core import InputError
 from simrig_footprint import Body, Checker, Circle, Footprint, Hitch, OccupancyMap, Polygon
+from simrig_footprint.kernels.following import follow, follow_edges
 from simrig_footprint.kernels.moving import sweep
 from simrig_footprint.kernels.standing import gaps_at
-from simrig_footprint.kernels.towing import tow
 from simrig_footprint.warm_up import warm_up
 
 BOX = Footprint([Body("box", Polygon.rectangle(1.0, 0.6))])
@@ -159,7 +159,9 @@ def test_nothing_is_compiled_again_for_other_kinds_of_input():
     checker.check_path(np.array([(0, 0, 0), (5, 1, 1)], dtype=np.float32))
     checker.clearances(np.zeros((3, 3), dtype=int).T)
     checker.collides(0, 0, 0)
-    assert [len(kernel.signatures) for kernel in (gaps_at, sweep, tow)] == [1, 1, 1]
+    checker.check_edges(np.zeros((3, 3), dtype=int).T, np.ones((3, 3)), hitch_angles=[0])
+    kernels = (gaps_at, sweep, follow, follow_edges)
+    assert [len(kernel.signatures) for kernel in kernels] == [1, 1, 1, 1]
 
 
 def test_a_checker_can_be_sent_to_another_process():

@@ -1,5 +1,6 @@
 """How the kernels are compiled. They allocate nothing, so reference counting is left out."""
 
+import functools
 import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -12,17 +13,33 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER_OPTIONS: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
-_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
+
+@functools.cache
+def _digest(folder: Path) -> int:
+    """Return one of the kernels in a folder, and of those here, which they may call."""
+    files = (file for each in (Path(__file__).parent, folder) for file in sorted(each.glob("*.py")))
+    return zlib.crc32(b"".join(map(Path.read_bytes, files)))
+
+
+def _compiled(function: F, **options: Any) -> F:
+    compiled = numba.njit(**options)(function)
+    # numba would compile it anew for each constant that a kernel passes to it.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: template(
+        tuple(map(numba.types.unliteral, types)), named
+    )
+    return cast(F, compiled)
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls."""
     # numba's cache notices edits to the function's own file only, but is filed under this name.
-    function.__qualname__ += f"_{_SOURCES:08x}"
+    function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename).parent):08x}"
     try:
-        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return _compiled(function, cache=True, nogil=True, **_OPTIONS)
     except RuntimeError:  # No folder for the cache can be written to.
-        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))
+        return _compiled(function, nogil=True, **_OPTIONS)
 
 
 def undispatched(compiled: F) -> F:
@@ -42,28 +59,28 @@ def undispatched(compiled: F) -> F:
 
 def inlined(function: F) -> F:
     """Compile a function that only kernels call, into each of them."""
-    return cast(F, numba.njit(forceinline=True, **_INNER_OPTIONS)(function))
+    return _compiled(function, forceinline=True, **_INNER_OPTIONS)
 
 
 def shared(function: F) -> F:
     """Compile a function that only kernels call, once."""
-    return cast(F, numba.njit(**_INNER_OPTIONS)(function))
+    return _compiled(function, **_INNER_OPTIONS)
 
 
 class _Announcer(event.Listener):
-    def __init__(self, say: Callable[[str], object]) -> None:
-        self._say, self._has_spoken = say, False
+    def __init__(self, what: str, say: Callable[[str], object]) -> None:
+        self._what, self._say, self._has_spoken = what, say, False
 
     def on_start(self, _: object) -> None:
         if not self._has_spoken:
             self._has_spoken = True
-            self._say("compiling the checker; later runs reuse it")
+            self._say(f"compiling the {self._what}; later runs reuse it")
 
     def on_end(self, _: object) -> None:
         pass
 
 
-def announce_compiling(say: Callable[[str], object]) -> AbstractContextManager[object]:
+def announce_compiling(what: str, say: Callable[[str], object]) -> AbstractContextManager[object]:
     """Return a context that explains the wait, once, if a kernel is not in the cache."""
-    listening = event.install_listener("numba:compile", _Announcer(say))
+    listening = event.install_listener("numba:compile", _Announcer(what, say))
     return cast(AbstractContextManager[object], listening)

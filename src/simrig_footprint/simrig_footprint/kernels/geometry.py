@@ -19,6 +19,29 @@ def out_of(frame: Frame, x: float, y: float) -> Point:
 
 
 @inlined
+def between(a: Point, b: Point, part: float) -> Point:
+    """Return the point that is this part of the way from a to b."""
+    return a[0] + part * (b[0] - a[0]), a[1] + part * (b[1] - a[1])
+
+
+@shared
+def nearest_on(p: Point, a: Point, b: Point) -> Point:
+    """Return the point of the segment ab that is nearest to p."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    along = ((p[0] - a[0]) * dx + (p[1] - a[1]) * dy) / max(dx * dx + dy * dy, 1e-300)
+    return between(a, b, min(max(along, 0.0), 1.0))
+
+
+@inlined
+def crossing(a: Point, b: Point, c: Point, d: Point) -> Point:
+    """Return where the segment ab crosses the line through c and d; or a, if it does not."""
+    dx, dy = d[0] - c[0], d[1] - c[1]
+    side_a = dx * (a[1] - c[1]) - dy * (a[0] - c[0])
+    side_b = dx * (b[1] - c[1]) - dy * (b[0] - c[0])
+    return between(a, b, side_a / (side_a - side_b)) if side_a * side_b < 0 else a
+
+
+@inlined
 def point_to_segment(p: Point, a: Point, b: Point) -> float:
     """Return the squared distance from p to the segment ab."""
     dx, dy, px, py = b[0] - a[0], b[1] - a[1], p[0] - a[0], p[1] - a[1]
@@ -30,17 +53,10 @@ def point_to_segment(p: Point, a: Point, b: Point) -> float:
 @shared
 def segment_to_segment(a: Point, b: Point, c: Point, d: Point) -> float:
     """Return the squared distance between the segments ab and cd."""
-    least = min(point_to_segment(a, c, d), point_to_segment(b, c, d))
-    least = min(least, min(point_to_segment(c, a, b), point_to_segment(d, a, b)))
-    dx, dy = d[0] - c[0], d[1] - c[1]
-    side_a = dx * (a[1] - c[1]) - dy * (a[0] - c[0])
-    side_b = dx * (b[1] - c[1]) - dy * (b[0] - c[0])
-    if side_a * side_b < 0:
-        # Measuring from the crossing point stays right where rounding makes collinear ones cross.
-        part = side_a / (side_a - side_b)
-        crossing = (a[0] + part * (b[0] - a[0]), a[1] + part * (b[1] - a[1]))
-        least = min(least, point_to_segment(crossing, c, d))
-    return least
+    # Measuring from the crossing point stays right where rounding makes collinear ones cross.
+    least = min(point_to_segment(crossing(a, b, c, d), c, d), point_to_segment(b, c, d))
+    least = min(least, point_to_segment(a, c, d))
+    return min(least, min(point_to_segment(c, a, b), point_to_segment(d, a, b)))
 
 
 @shared

@@ -1,5 +1,6 @@
 """The flat arrays in which the kernels see bodies and obstacles."""
 
+import math
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -27,6 +28,18 @@ SEGMENT = _record("ax ay bx by radius", "owner")
 AREA = _record("", "first stop owner")
 """The inside of the obstacle polygon `points[first:stop]`."""
 
+LINK = _record("pivot drawbar limit reach", "")
+"""A Hitch's x, drawbar and max_angle, all 0 for the robot; and how far the link's bodies extend."""
+
+Train: TypeAlias = Any
+"""An array of LINK, in towing order."""
+
+FREE, COLLISION, JACKKNIFE, UNDECIDED, PENDING, TOO_LONG, TOO_FINE = range(7)
+"""How a motion ends: the outcomes of a Verdict, and three reasons for having none."""
+
+HALF_TURN = math.pi + 1e-9
+"""The furthest that a leg turns. Half a turn goes anticlockwise, whichever way it was rounded."""
+
 MAP = -1
 """The owner of the map's outline; any other owner is an obstacle's index."""
 
@@ -44,8 +57,25 @@ class Buckets(NamedTuple):
     rows: int
 
 
+class Track(NamedTuple):
+    """Room for a motion: the links' poses at the ends of each step, which are its samples."""
+
+    distances: NDArray[np.float64]
+    """Metres along the path."""
+    yaws: NDArray[np.float64]
+    """Samples x links, not wrapped."""
+    frames: NDArray[np.float64]
+    """Samples x links x 4, as `Footprint.link_frames` gives them."""
+    slack: NDArray[np.float64]
+    """For each step, the most metres by which a gap measured on its chords can be wrong."""
+    work: NDArray[np.float64]
+    """The state of `towing`."""
+    leg: NDArray[np.float64]
+    """2 x 3: the poses of the edge at hand."""
+
+
 class Scene(NamedTuple):
-    """All that the kernels know."""
+    """The bodies and the obstacles."""
 
     bodies: NDArray[np.void]
     points: NDArray[np.float64]

@@ -8,17 +8,13 @@ import math
 
 from simrig_footprint.kernels import geometry
 from simrig_footprint.kernels.compiling import inlined, kernel, shared
-from simrig_footprint.kernels.layout import NONE, Frame, Point, Record, Scene
+from simrig_footprint.kernels.layout import NONE, Frame, Record, Scene
 from simrig_footprint.shapes import Floats
 
 
 @inlined
-def _between(a: Point, b: Point, part: float) -> Point:
-    return a[0] + part * (b[0] - a[0]), a[1] + part * (b[1] - a[1])
-
-
-@inlined
-def _frame(frames: Floats, sample: int, link: int) -> Frame:
+def frame_of(frames: Floats, sample: int, link: int) -> Frame:
+    """Return a link's frame at a sample."""
     x, y = frames[sample, link, 0], frames[sample, link, 1]
     return x, y, frames[sample, link, 2], frames[sample, link, 3]
 
@@ -38,8 +34,8 @@ def _chord_gap(
         geometry.into(start, segment.ax, segment.ay),
         geometry.into(start, segment.bx, segment.by),
     )
-    a1 = _between(a0, geometry.into(end, segment.ax, segment.ay), part)
-    b1 = _between(b0, geometry.into(end, segment.bx, segment.by), part)
+    a1 = geometry.between(a0, geometry.into(end, segment.ax, segment.ay), part)
+    b1 = geometry.between(b0, geometry.into(end, segment.bx, segment.by), part)
     low = geometry.lowest(geometry.lowest(a0, a1), geometry.lowest(b0, b1))
     high = geometry.highest(geometry.highest(a0, a1), geometry.highest(b0, b1))
     radii = segment.radius + body.radius
@@ -52,7 +48,7 @@ def _chord_gap(
         least = min(least, geometry.segment_to_outline(b0, b1, points, body.first, body.stop))
         for index in range(body.first, body.stop):
             c0 = geometry.out_of(start, points[index, 0], points[index, 1])
-            c1 = _between(c0, geometry.out_of(end, points[index, 0], points[index, 1]), part)
+            c1 = geometry.between(c0, geometry.out_of(end, points[index, 0], points[index, 1]), part)
             least = min(least, geometry.segment_to_segment(c0, c1, a, b))
     return float(math.sqrt(least) - radii)
 
@@ -72,7 +68,7 @@ def sweep(
             limit = slack[step] + scene.touch
         for body_index in range(len(scene.bodies)):
             body = scene.bodies[body_index]
-            start, end = _frame(frames, step, body.link), _frame(frames, step + 1, body.link)
+            start, end = frame_of(frames, step, body.link), frame_of(frames, step + 1, body.link)
             margin = max(limit, 0.0) + slack[step]
             low0, high0 = geometry.world_box(body, start, margin)
             low1, high1 = geometry.world_box(body, end, margin)

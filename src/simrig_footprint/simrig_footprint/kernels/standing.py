@@ -5,9 +5,9 @@ import math
 from simrig_footprint.kernels import geometry
 from simrig_footprint.kernels.compiling import inlined, kernel
 from simrig_footprint.kernels.layout import MAP, NONE, Frame, Point, Record, Scene
-from simrig_footprint.shapes import MAX_MAGNITUDE, Floats
+from simrig_footprint.shapes import MAX_COORDINATE, Floats
 
-_BEYOND_EVERYTHING = 100 * MAX_MAGNITUDE
+_BEYOND_EVERYTHING = 100 * MAX_COORDINATE
 
 
 @inlined
@@ -58,7 +58,7 @@ def _nearest_segment(scene: Scene, body: Record, frame: Frame, limit: float) -> 
 
 
 @inlined
-def _gap_within(
+def gap_within(
     scene: Scene, links: Floats, robot: Frame, limit: float
 ) -> tuple[float, int, int, int]:
     """Return what `gap_at` does, but an infinite gap for one that is over the limit."""
@@ -94,7 +94,7 @@ def gap_at(
     """
     robot, limit = (x, y, math.cos(yaw), math.sin(yaw)), scene.touch
     while True:
-        found = _gap_within(scene, links, robot, limit)
+        found = gap_within(scene, links, robot, limit)
         if not measure or found[1] != NONE or limit > _BEYOND_EVERYTHING:
             return found
         limit = max(2 * limit, 1 / scene.buckets.per_metre)
@@ -102,11 +102,15 @@ def gap_at(
 
 @kernel
 def gaps_at(scene: Scene, links: Floats, poses: Floats, measure: bool, gaps: Floats) -> None:
-    """Fill `gaps` with the gap of `gap_at` for each of N x 3 poses."""
+    """Fill `gaps` with the gap of `gap_at` for each of N x 3 poses.
+
+    `links` holds the frames for each pose, or one set for all.
+    """
     for row in range(len(poses)):
         x, y, yaw = poses[row, 0], poses[row, 1], poses[row, 2]
+        frames = links[min(row, len(links) - 1)]
         if measure:
-            gaps[row] = gap_at(scene, links, x, y, yaw, measure)[0]
+            gaps[row] = gap_at(scene, frames, x, y, yaw, measure)[0]
         else:
             robot = (x, y, math.cos(yaw), math.sin(yaw))
-            gaps[row] = _gap_within(scene, links, robot, scene.touch)[0]
+            gaps[row] = gap_within(scene, frames, robot, scene.touch)[0]

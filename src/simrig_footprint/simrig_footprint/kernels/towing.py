@@ -1,16 +1,18 @@
 """The trailers' yaws by classical Runge-Kutta, with a running bound on their error.
 
 A trailer's axle cannot slide sideways, so its turn rate is the sideways speed of its pivot over the
-length of its drawbar. docs/footprint.md derives the bound.
+length of its drawbar. docs/footprint.md derives the bound. Time runs from 0 to 1 over a leg.
 """
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
-from simrig_footprint.kernels.compiling import kernel
+from simrig_footprint.kernels.compiling import inlined, shared
+from simrig_footprint.kernels.layout import Point, Train
 from simrig_footprint.shapes import Floats
+
+YAW, ERROR, TOP_SPEED, TOP_ACCELERATION, _COS, _SIN, _RATE, _MEAN_RATE, _FORWARD_SPEED = range(9)
+WORK_ROWS = 9
+"""The rows of `work`, which has a column for each link. Speeds are those of a trailer's pivot."""
 
 _LOST = 1.0
 """An error of this many radians is beyond every budget, and keeps the bound from overflowing."""
@@ -18,88 +20,77 @@ _LOST = 1.0
 _ROUNDING = 4e-16
 _STAGE_TIMES = (0.0, 0.5, 0.5, 1.0)
 _STAGE_WEIGHTS = (1 / 6, 1 / 3, 1 / 3, 1 / 6)
-_YAW, _RATE, _MEAN_RATE, _FORWARD_SPEED, _ERROR = range(5)
 
 
-@kernel
-def tow(
-    changes: Floats,
-    steps: NDArray[np.int64],
-    substeps: NDArray[np.int64],
-    local_errors: Floats,
-    speeds: Floats,
-    accelerations: Floats,
-    pivots: Floats,
-    drawbars: Floats,
-    yaws: Floats,
-    errors: Floats,
-    state: Floats,
-) -> None:
-    """Fill in `yaws[1:, 1:]`, and `errors[1:]` in radians.
+@inlined
+def _turned(work: Floats, link: int, angle: float) -> Point:
+    """Return a link's direction after a turn. The series are exact to rounding up to 0.05 rad."""
+    square = angle * angle
+    cos = 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
+    sin = angle * (1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040))))
+    x, y = work[_COS, link], work[_SIN, link]
+    return x * cos - y * sin, y * cos + x * sin
 
-    Args:
-        changes: The robot's change in x, y and yaw over each leg.
-        steps: Steps in each leg; a sample is stored after each.
-        substeps: Runge-Kutta steps in each step of a leg.
-        local_errors: A bound on the error that one of them adds.
-        speeds: A bound on each pivot's speed over each leg.
-        accelerations: The same for its acceleration.
-        pivots: Each hitch's x.
-        drawbars: Each hitch's drawbar.
-        yaws: Samples x links; the first sample and the robot's column are given.
-        errors: Samples x trailers.
-        state: Zeros to work in, 5 x trailers or more.
+
+@shared
+def tow(train: Train, work: Floats, dx: float, dy: float, turn: float, h: float) -> None:
+    """Advance `work[YAW]` by the part `h` of a leg, in which the robot moves and turns so far."""
+    for link in range(len(train)):
+        work[_COS, link], work[_SIN, link] = math.cos(work[YAW, link]), math.sin(work[YAW, link])
+        work[_RATE, link] = work[_MEAN_RATE, link] = 0.0
+    for stage in range(4):
+        lead = _STAGE_TIMES[stage] * h
+        cos, sin = _turned(work, 0, lead * turn)
+        vx, vy, rate = dx, dy, turn
+        for link in range(1, len(train)):
+            span = train[link].pivot - train[link - 1].drawbar
+            vx, vy = vx - span * rate * sin, vy + span * rate * cos
+            cos, sin = _turned(work, link, lead * work[_RATE, link])
+            rate = (vy * cos - vx * sin) / train[link].drawbar
+            if stage == 0:
+                work[_FORWARD_SPEED, link] = vx * cos + vy * sin
+            work[_RATE, link] = rate
+            work[_MEAN_RATE, link] += _STAGE_WEIGHTS[stage] * rate
+    work[YAW, 0] += h * turn
+    for link in range(1, len(train)):
+        work[YAW, link] += h * work[_MEAN_RATE, link]
+
+
+@inlined
+def bound_errors(train: Train, work: Floats, h: float, local_error: float) -> None:
+    """Advance `work[ERROR]`, in radians, by the step that `tow` has just taken."""
+    velocity_error = 0.0
+    for link in range(1, len(train)):
+        speed, share = work[TOP_SPEED, link], h / train[link].drawbar
+        error = work[ERROR, link]
+        # exp(x) <= 1 + x + x * x wherever x <= 1, and these exponents are far smaller.
+        fastest = share * speed
+        worst_growth = 1 + fastest + fastest * fastest
+        inherited = share * velocity_error * worst_growth
+        peak = error * worst_growth + inherited
+        # Going forwards shrinks the error, and going backwards feeds it.
+        unsure = h * work[TOP_ACCELERATION, link] + speed * (fastest + peak)
+        exponent = share * (unsure - work[_FORWARD_SPEED, link])
+        error = error * (1 + exponent + exponent * exponent) + inherited
+        error += local_error + _ROUNDING * (1 + abs(work[YAW, link]))
+        work[ERROR, link] = min(error, _LOST)
+        if link + 1 < len(train):
+            ratio = train[link + 1].pivot / train[link].drawbar
+            velocity_error = velocity_error * max(1.0, abs(ratio)) + abs(1 - ratio) * speed * peak
+
+
+@inlined
+def drift(train: Train, work: Floats, margin: float) -> tuple[float, int]:
+    """Return the most metres by which a point within `margin` of a trailer may be off, and which.
+
+    An error in a trailer's yaw swings that trailer, and shifts all those behind it.
     """
-    trailers = len(drawbars)
-    for trailer in range(trailers):
-        state[_YAW, trailer] = yaws[0, trailer + 1]
-    sample = 0
-    for leg in range(len(steps)):
-        h = 1.0 / (steps[leg] * substeps[leg])
-        turn = changes[leg, 2]
-        for _ in range(steps[leg]):
-            for substep in range(substeps[leg]):
-                for stage in range(4):
-                    lead = _STAGE_TIMES[stage] * h
-                    vx, vy = changes[leg, 0], changes[leg, 1]
-                    if pivots[0] != 0:
-                        yaw = yaws[sample, 0] + turn * (substep * h + lead)
-                        vx -= pivots[0] * turn * math.sin(yaw)
-                        vy += pivots[0] * turn * math.cos(yaw)
-                    for trailer in range(trailers):
-                        yaw = state[_YAW, trailer] + lead * state[_RATE, trailer]
-                        cos, sin = math.cos(yaw), math.sin(yaw)
-                        rate = (vy * cos - vx * sin) / drawbars[trailer]
-                        if stage == 0:
-                            state[_FORWARD_SPEED, trailer] = vx * cos + vy * sin
-                            state[_MEAN_RATE, trailer] = 0.0
-                        state[_RATE, trailer] = rate
-                        state[_MEAN_RATE, trailer] += _STAGE_WEIGHTS[stage] * rate
-                        if trailer + 1 < trailers:
-                            span = pivots[trailer + 1] - drawbars[trailer]
-                            vx, vy = vx - span * rate * sin, vy + span * rate * cos
-
-                velocity_error = 0.0
-                for trailer in range(trailers):
-                    speed, drawbar = speeds[leg, trailer], drawbars[trailer]
-                    error = state[_ERROR, trailer]
-                    # exp(x) <= 1 + x + x * x wherever x <= 1, and these exponents are far smaller.
-                    fastest = h * speed / drawbar
-                    worst_growth = 1 + fastest + fastest * fastest
-                    inherited = h * velocity_error / drawbar * worst_growth
-                    peak = error * worst_growth + inherited
-                    # Going forwards shrinks the error, and going backwards feeds it.
-                    unsure = h * accelerations[leg, trailer] + speed * (fastest + peak)
-                    exponent = h * (unsure - state[_FORWARD_SPEED, trailer]) / drawbar
-                    error = error * (1 + exponent + exponent * exponent) + inherited
-                    error += local_errors[leg] + _ROUNDING * (1 + abs(state[_YAW, trailer]))
-                    state[_ERROR, trailer] = min(error, _LOST)
-                    state[_YAW, trailer] += h * state[_MEAN_RATE, trailer]
-                    if trailer + 1 < trailers:
-                        ratio = pivots[trailer + 1] / drawbar
-                        velocity_error *= max(1.0, abs(ratio))
-                        velocity_error += abs(1 - ratio) * speed * peak
-            sample += 1
-            for trailer in range(trailers):
-                yaws[sample, trailer + 1] = state[_YAW, trailer]
-                errors[sample, trailer] = state[_ERROR, trailer]
+    most, worst, shift = 0.0, 0, 0.0
+    for link in range(1, len(train)):
+        error, drawbar = work[ERROR, link], train[link].drawbar
+        metres = shift + error * (drawbar + train[link].reach + margin)
+        if metres > most:
+            most, worst = metres, link
+        if link + 1 < len(train):
+            shift += error * abs(drawbar - train[link + 1].pivot)
+    return most, worst

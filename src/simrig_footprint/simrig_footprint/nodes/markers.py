@@ -45,7 +45,7 @@ def check_markers(
     ]
     markers = [marker for marker in markers if marker.points]
     if contact := verdict.contact:
-        bodies = bodies_at(footprint, contact).values()
+        bodies = bodies_at(footprint, contact.pose, contact.hitch_angles).values()
         ball = _marker("contact", Marker.SPHERE, colour, Vector3(x=0.16, y=0.16, z=0.16))
         x, y = contact.point or contact.pose[:2]
         ball.pose.position = Point(x=x, y=y, z=0.08)
