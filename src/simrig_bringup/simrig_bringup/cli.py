@@ -17,6 +17,7 @@ COMMANDS = {
     ),
     "keys": ("simrig_walker.keys_node", "drive the running walker with the arrow keys"),
     "check": ("simrig_footprint.cli", "check that a robot and its trailers clear a path"),
+    "plan": ("simrig_planner.cli", "find a path that a robot and its trailers clear"),
     "compose": ("simrig_bringup.compose", "compose a vehicle: URDF, model and bridge config"),
     "import": ("simrig_bringup.import_command", "convert a Gazebo Classic model or world"),
     "doctor": ("simrig_bringup.doctor", "say what is installed, and how to mend what is missing"),

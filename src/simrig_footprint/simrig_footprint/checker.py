@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import struct
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -15,12 +16,12 @@ from simrig_core.errors import InputError
 from simrig_core.values import parse_choice
 from simrig_footprint.footprint import Footprint
 from simrig_footprint.kernels.compiling import undispatched
-from simrig_footprint.kernels.following import Ending, follow, follow_edges
+from simrig_footprint.kernels.following import UNDONE, Ending, follow, follow_edges
 from simrig_footprint.kernels.layout import COLLISION, FREE, MAP, PENDING, Scene, Track, Train
 from simrig_footprint.kernels.moving import sweep
 from simrig_footprint.kernels.standing import gap_at, gaps_at
 from simrig_footprint.kernels.tracing import ERROR_SHARE, trace
-from simrig_footprint.motion import SCRATCH, Motion, subdivided, with_room
+from simrig_footprint.motion import SCRATCH, Motion, Scratch, subdivided, with_room
 from simrig_footprint.occupancy import OccupancyMap
 from simrig_footprint.paths import Waypoints, as_pose, as_poses, as_waypoints, legs
 from simrig_footprint.scene import build_scene, build_train
@@ -84,9 +85,10 @@ class Checker:
     ) -> bool:
         """Return whether a body touches an obstacle at one pose."""
         if hitch_angles is not None:
-            if quick := self._quick_edge((x, y, yaw), (x, y, yaw), hitch_angles):
-                return quick[0][0] == COLLISION
-            return bool(self.collisions([(x, y, yaw)], hitch_angles)[0])
+            pose, scratch = (x, y, yaw), SCRATCH.for_links(len(self._train))
+            if (outcome := self._quick_edge(scratch, pose, pose, hitch_angles)[0]) < PENDING:
+                return outcome == COLLISION
+            return bool(self.collisions([pose], hitch_angles)[0])
         if not abs(x) + abs(y) + abs(yaw) <= MAX_MAGNITUDE:
             as_pose((x, y, yaw))
         gap = _quick_gap_at(self._scene, self._in_line, float(x), float(y), float(yaw), False)[0]
@@ -118,11 +120,13 @@ class Checker:
         clearance: bool = True,
     ) -> Verdict:
         """Check the straight motion between two poses, with yaw going by the shorter arc."""
-        if not clearance and (quick := self._quick_edge(start, end, hitch_angles)):
-            ending, track, edge = quick
+        if not clearance:
+            scratch = SCRATCH.for_links(len(self._train))
+            ending = self._quick_edge(scratch, start, end, hitch_angles)
             if ending[0] == FREE:
-                return Verdict("free", None, "given", None, tuple(edge.tolist()[0][6:-1]))
-            return self._verdict(ending, track, "given", clearance=False)
+                return Verdict("free", None, "given", None, scratch.read_angles())
+            if ending[0] < PENDING:
+                return self._verdict(ending, scratch.track, "given", clearance=False)
         poses = [as_pose(start), as_pose(end)]
         return self.check_path(poses, hitch_angles=hitch_angles, clearance=clearance)
 
@@ -194,18 +198,17 @@ class Checker:
         gaps_at(self._scene, self._links(hitch_angles, len(rows)), rows, measure, gaps)
         return gaps
 
-    def _quick_edge(self, start: Any, end: Any, angles: Any) -> tuple[Ending, Track, Floats] | None:
-        """Check an edge with no arrays made. Return None if it is long, or if its input is odd."""
-        track, edge = SCRATCH.for_links(links := len(self._train))
+    def _quick_edge(self, scratch: Scratch, start: Any, end: Any, angles: Any) -> Ending:
+        """Check an edge with no arrays made. It stays undone if it is long, or its input odd."""
         try:
             (x0, y0, yaw0), (x1, y1, yaw1) = start, end
-            angles = (0.0,) * (links - 1) if angles is None else angles
-            edge[0] = (x0, y0, yaw0, x1, y1, yaw1, *angles, PENDING)
-        except (TypeError, ValueError, OverflowError):
-            return None
-        scene, train = self._scene, self._train
-        ending = _quick_follow_edges(scene, train, edge, self._tolerance, self._horizon, track)
-        return (ending, track, edge) if ending[0] < PENDING else None
+            angles = scratch.in_line if angles is None else angles
+            scratch.write_edge(x0, y0, yaw0, x1, y1, yaw1, *angles, PENDING)
+        except (TypeError, ValueError, struct.error):
+            return UNDONE
+        return _quick_follow_edges(
+            self._scene, self._train, scratch.edge, self._tolerance, self._horizon, scratch.track
+        )
 
     def _verdict(self, ending: Ending, track: Track, heading: str, *, clearance: bool) -> Verdict:
         outcome, samples, body, owner, point = ending

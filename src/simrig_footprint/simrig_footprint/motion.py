@@ -2,6 +2,7 @@
 
 import functools
 import math
+import struct
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -34,15 +35,24 @@ def new_track(samples: int, links: int) -> Track:
     )
 
 
-class _Scratch(threading.local):
+class Scratch:
+    """One thread's own arrays, for trains of so many links."""
+
+    def __init__(self, links: int) -> None:
+        self.track, self.edge = new_track(_SHORT, links), np.empty((1, 6 + links))
+        self.in_line = (0.0,) * (links - 1)
+        # struct is several times quicker than numpy over a few numbers.
+        row, angles = struct.Struct(f"{6 + links}d"), struct.Struct(f"48x{links - 1}d")
+        self.write_edge = functools.partial(row.pack_into, self.edge.data.cast("B"), 0)
+        self.read_angles = functools.partial(angles.unpack_from, self.edge.data.cast("B"))
+
+
+class _Scratches(threading.local):
     def __init__(self) -> None:
-        self.for_links = functools.cache(
-            lambda links: (new_track(_SHORT, links), np.empty((1, 6 + links)))
-        )
+        self.for_links = functools.cache(Scratch)
 
 
-SCRATCH = _Scratch()
-"""`for_links` returns this thread's track, and one row for `follow_edges`."""
+SCRATCH = _Scratches()
 
 
 def with_room(work: Callable[[Track], tuple[Any, ...]], yaws: Floats) -> tuple[Any, Track]:
@@ -50,7 +60,7 @@ def with_room(work: Callable[[Track], tuple[Any, ...]], yaws: Floats) -> tuple[A
 
     Its answer, which is returned with the track, starts with the outcome and the samples.
     """
-    track, links = SCRATCH.for_links(len(yaws))[0], len(yaws)
+    track, links = SCRATCH.for_links(len(yaws)).track, len(yaws)
     while True:
         track.yaws[0] = yaws
         outcome, samples, *_ = answer = work(track)

@@ -2,8 +2,8 @@
 
 import functools
 import zlib
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -84,3 +84,11 @@ def announce_compiling(what: str, say: Callable[[str], object]) -> AbstractConte
     """Return a context that explains the wait, once, if a kernel is not in the cache."""
     listening = event.install_listener("numba:compile", _Announcer(what, say))
     return cast(AbstractContextManager[object], listening)
+
+
+@contextmanager
+def compile_timer() -> Iterator[Callable[[], float]]:
+    """Give a function for the seconds that compiling and loading kernels have taken since."""
+    timer = event.TimingListener()
+    with event.install_listener("numba:compiler_lock", timer):
+        yield lambda: timer.duration if timer.done else 0.0

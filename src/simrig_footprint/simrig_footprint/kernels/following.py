@@ -7,6 +7,7 @@ from simrig_footprint.kernels import geometry
 from simrig_footprint.kernels.compiling import inlined, kernel
 from simrig_footprint.kernels.layout import (
     COLLISION,
+    FREE,
     HALF_TURN,
     NONE,
     PENDING,
@@ -18,12 +19,14 @@ from simrig_footprint.kernels.layout import (
 )
 from simrig_footprint.kernels.moving import frame_of, sweep
 from simrig_footprint.kernels.standing import gap_at
-from simrig_footprint.kernels.tracing import cut_step, place_links, trace
+from simrig_footprint.kernels.tracing import cut_step, place_links, trace, trace_roughly
 from simrig_footprint.shapes import MAX_COORDINATE, MAX_MAGNITUDE, Floats
 
 Ending: TypeAlias = tuple[int, float, int, int, Point]
 """The outcome; the number of samples, the last of which is where the motion ends; and the body,
 the owner and the point of a collision. For another outcome, a link stands in the body's place."""
+
+UNDONE: Ending = (PENDING, 0.0, NONE, NONE, (0.0, 0.0))
 
 _PRECISION = 1e-7
 """Metres, to which the place of a contact is found."""
@@ -91,6 +94,17 @@ def follow(
 
 
 @inlined
+def _is_plainly_free(scene: Scene, train: Train, horizon: float, track: Track) -> int:
+    """Return the steps of a rough trace of the track's leg, if even that is free; or else 0."""
+    track.distances[0] = 0.0
+    place_links(train, track, 0, track.leg[0, 0], track.leg[0, 1])
+    steps = trace_roughly(train, track.leg, horizon, track)
+    if not steps or sweep(scene, track.frames, track.slack[:steps], 1.0, 0.0, False)[1] != NONE:
+        return 0
+    return steps if gap_at(scene, track.frames[0], 0.0, 0.0, 0.0, False)[0] else 0
+
+
+@inlined
 def _is_usable(edge: Floats) -> bool:
     for column in range(len(edge) - 1):
         limit = math.pi if column > 5 else MAX_MAGNITUDE if column % 3 == 2 else MAX_COORDINATE
@@ -108,8 +122,7 @@ def follow_edges(
     A row is two poses, the hitch angles and an outcome. The angles become those at the ending.
     It stops at an edge that is too long, and gives PENDING for one with a number out of range.
     """
-    ending: Ending = (PENDING, 0.0, NONE, NONE, (0.0, 0.0))
-    leg, yaws = track.leg, track.yaws
+    ending, leg, yaws = UNDONE, track.leg, track.yaws
     for row in range(len(edges)):
         edge = edges[row]
         if edge[-1] != PENDING or not _is_usable(edge):
@@ -120,7 +133,10 @@ def follow_edges(
         yaws[0, 0] = edge[2]
         for link in range(1, len(train)):
             yaws[0, link] = yaws[0, link - 1] + edge[5 + link]
-        ending = follow(scene, train, leg, tolerance, horizon, track)
+        steps = _is_plainly_free(scene, train, horizon, track)
+        ending = (FREE, steps + 1.0, 0, NONE, (0.0, 0.0))
+        if not steps:
+            ending = follow(scene, train, leg, tolerance, horizon, track)
         if ending[0] >= TOO_LONG:
             break
         edge[-1], last = ending[0], int(ending[1]) - 1

@@ -12,23 +12,24 @@ Frame: TypeAlias = tuple[float, float, float, float]
 """x, y, cos yaw and sin yaw."""
 
 
-def _record(floats: str, integers: str) -> np.dtype[np.void]:
+def record(floats: str, integers: str) -> np.dtype[np.void]:
+    """Return the type of a record, from the names of its fields."""
     return np.dtype(
         [(name, np.float64) for name in floats.split()]
         + [(name, np.int64) for name in integers.split()]
     )
 
 
-BODY = _record("radius centre_x centre_y half_x half_y", "link first stop")
+BODY = record("radius centre_x centre_y half_x half_y", "link first stop")
 """The polygon `points[first:stop]` grown by `radius`, and the polygon's box in the link's frame."""
 
-SEGMENT = _record("ax ay bx by radius", "owner")
+SEGMENT = record("ax ay bx by radius", "owner")
 """A piece of an obstacle's outline, grown by `radius`. A circle's has no length."""
 
-AREA = _record("", "first stop owner")
+AREA = record("", "first stop owner")
 """The inside of the obstacle polygon `points[first:stop]`."""
 
-LINK = _record("pivot drawbar limit reach", "")
+LINK = record("pivot drawbar limit reach", "")
 """A Hitch's x, drawbar and max_angle, all 0 for the robot; and how far the link's bodies extend."""
 
 Train: TypeAlias = Any

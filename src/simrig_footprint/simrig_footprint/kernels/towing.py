@@ -25,28 +25,31 @@ _STAGE_WEIGHTS = (1 / 6, 1 / 3, 1 / 3, 1 / 6)
 @inlined
 def _turned(work: Floats, link: int, angle: float) -> Point:
     """Return a link's direction after a turn. The series are exact to rounding up to 0.05 rad."""
-    square = angle * angle
-    cos = 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
-    sin = angle * (1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040))))
-    x, y = work[_COS, link], work[_SIN, link]
+    x, y, square = work[_COS, link], work[_SIN, link], angle * angle
+    if angle == 0:
+        return x, y
+    fourth = square * square
+    cos = 1 - square / 2 + fourth * (1 / 24 - square * (1 / 720) + fourth * (1 / 40320))
+    sin = angle * (1 - square * (1 / 6) + fourth * (1 / 120 - square * (1 / 5040)))
     return x * cos - y * sin, y * cos + x * sin
 
 
 @shared
 def tow(train: Train, work: Floats, dx: float, dy: float, turn: float, h: float) -> None:
     """Advance `work[YAW]` by the part `h` of a leg, in which the robot moves and turns so far."""
-    for link in range(len(train)):
+    # The robot's own direction matters only if the first pivot is off its origin.
+    for link in range(0 if train[1].pivot else 1, len(train)):
         work[_COS, link], work[_SIN, link] = math.cos(work[YAW, link]), math.sin(work[YAW, link])
         work[_RATE, link] = work[_MEAN_RATE, link] = 0.0
     for stage in range(4):
         lead = _STAGE_TIMES[stage] * h
-        cos, sin = _turned(work, 0, lead * turn)
+        cos, sin = _turned(work, 0, lead * turn) if train[1].pivot else (0.0, 0.0)
         vx, vy, rate = dx, dy, turn
         for link in range(1, len(train)):
             span = train[link].pivot - train[link - 1].drawbar
             vx, vy = vx - span * rate * sin, vy + span * rate * cos
             cos, sin = _turned(work, link, lead * work[_RATE, link])
-            rate = (vy * cos - vx * sin) / train[link].drawbar
+            rate = (vy * cos - vx * sin) * (1 / train[link].drawbar)
             if stage == 0:
                 work[_FORWARD_SPEED, link] = vx * cos + vy * sin
             work[_RATE, link] = rate

@@ -28,8 +28,11 @@ ERROR_SHARE = 0.2
 MAX_SUBSTEPS = 200_000_000
 """The most Runge-Kutta steps, times links, that a motion may take."""
 
-_COARSEST, _FINEST = 0.04, 0.0006
+_COARSEST, _USUAL, _FINEST = 0.25, 0.04, 0.0006
 """Runge-Kutta steps, as parts of the radius of convergence. Below them rounding prevails."""
+
+_ROUGH_BUDGET = 0.015
+"""Metres that a first look uses in the place of a share of the tolerance."""
 
 
 @shared
@@ -99,6 +102,13 @@ def _whole(steps: float) -> float:
 
 
 @inlined
+def _likely_fineness(train: Train, radii: float, budget: float, margin: float) -> float:
+    """Return the Runge-Kutta step to try first. Each radius adds its fourth power to the error."""
+    lever = train[-1].drawbar + train[-1].reach + margin
+    return min(max(math.sqrt(math.sqrt(budget / (1.5 * radii * lever))), _USUAL), _COARSEST)
+
+
+@inlined
 def _jackknife(train: Train, yaws: Floats, before: int, after: int) -> tuple[int, float]:
     """Return the first link to pass its limit between two samples, or 0, and the part before it."""
     first, earliest = 0, 1.0
@@ -113,7 +123,7 @@ def _jackknife(train: Train, yaws: Floats, before: int, after: int) -> tuple[int
     return first, earliest
 
 
-@inlined
+@shared
 def _walk(
     train: Train, legs: Floats, budget: float, margin: float, fineness: float, track: Track
 ) -> tuple[int, int, int]:
@@ -148,6 +158,26 @@ def _walk(
     return FREE, 0, sample + 1
 
 
+@inlined
+def trace_roughly(train: Train, legs: Floats, horizon: float, track: Track) -> int:
+    """Trace one leg in a few steps with a wide slack. Return their number, or 0 if that is unsure.
+
+    Hitches must keep so far from their limits as their angles can bulge between two samples.
+    """
+    margin = STRIDE + _ROUGH_BUDGET / ERROR_SHARE + horizon
+    steps, _, radii = _bound_leg(train, legs, 0, _ROUGH_BUDGET, margin, track.work)
+    if not (steps < len(track.distances) and radii < len(track.distances)):
+        return 0
+    fineness = _likely_fineness(train, radii, _ROUGH_BUDGET, margin)
+    outcome, _, samples = _walk(train, legs, _ROUGH_BUDGET, margin, fineness, track)
+    for sample in range(samples):
+        for link in range(1, len(train)):
+            angle = abs(track.yaws[sample, link] - track.yaws[sample, link - 1])
+            if angle + 4 * _ROUGH_BUDGET / STRIDE > train[link].limit:
+                return 0
+    return samples - 1 if outcome == FREE else 0
+
+
 @kernel
 def trace(
     train: Train, legs: Floats, tolerance: float, horizon: float, track: Track
@@ -166,7 +196,7 @@ def trace(
         samples, radii = samples + steps, radii + duration
     if not samples <= len(track.distances):
         return TOO_LONG, samples, 0
-    fineness, limit = _COARSEST, MAX_SUBSTEPS // len(train)
+    fineness, limit = _likely_fineness(train, radii, budget, margin), MAX_SUBSTEPS // len(train)
     if radii / fineness > limit:
         return TOO_FINE, radii / fineness, 0
     link, _ = _jackknife(train, track.yaws, 0, 0)
@@ -174,6 +204,6 @@ def trace(
         return JACKKNIFE, 1.0, link
     while True:
         outcome, link, count = _walk(train, legs, budget, margin, fineness, track)
-        fineness /= 4
-        if outcome != UNDECIDED or fineness < _FINEST or samples + radii / fineness > limit:
+        is_finest, fineness = fineness == _FINEST, max(fineness / 4, _FINEST)
+        if outcome != UNDECIDED or is_finest or samples + radii / fineness > limit:
             return outcome, float(count), link

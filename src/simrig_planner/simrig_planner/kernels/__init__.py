@@ -1,0 +1,1 @@
+"""The inner loops, compiled as the checker's are."""
