@@ -11,12 +11,15 @@ from simrig_core.xml_reader import read_xml
 from simrig_tests.requirements import requirements
 
 ROOT = Path(__file__).resolve().parents[1]
-FEATURES = ("puppet", "dance", "camera", "composer", "marine", "tug", "walker", "web", "wheels")
+FEATURES = (
+    *("camera", "composer", "dance", "marine", "navigator"),
+    *("puppet", "tug", "walker", "web", "wheels"),
+)
 LAYERS = (
     ("core",),
     ("description", "ros"),
     ("footprint",),
-    ("systems",),
+    ("systems", "planner"),
     ("gazebo",),
     FEATURES,
     ("bringup",),
@@ -102,5 +105,6 @@ def test_what_runs_inside_gazebo_loads_neither_rclpy_nor_gz_transport():
 
 
 def test_the_libraries_and_their_commands_load_no_ros():
-    loaded = loaded_by("simrig_composer.cli", "simrig_footprint.cli", "simrig_description.robot")
+    commands = ("simrig_composer.cli", "simrig_footprint.cli", "simrig_planner.cli")
+    loaded = loaded_by(*commands, "simrig_description.robot")
     assert not [name for name in loaded if name == "gz" or name == "rclpy" or name.endswith(".msg")]

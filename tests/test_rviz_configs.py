@@ -17,6 +17,8 @@ from simrig_tests.run import Run
 from simrig_tests.tf import TfTree
 
 ARGUMENTS = {"robot": {"model": shipped("models/roboy")}}
+TAKE_NO_GOALS = ("arm", "robot")
+"""They share their configs with the runs of users whose robots do."""
 FRAME_KEYS = ("Fixed Frame", "Target Frame", "Reference Frame")
 
 
@@ -58,6 +60,8 @@ def test_every_topic_and_frame_is_live(name, tmp_path):
     }
     displays = list(mappings(manager["Displays"]))
     topics = [display["Topic"] for display in displays if "Topic" in display]
+    if name in TAKE_NO_GOALS:
+        topics = [topic for topic in topics if topic["Value"] != "/goal/plan"]
     robots = [display for display in displays if "Description Topic" in display]
     # Where a file lists its robots, the scene shows them.
     listed = [entry.name for entry in load_scenario(name).cast.robots]

@@ -5,7 +5,8 @@ import pytest
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from playwright.sync_api import expect
-from simrig_msgs.msg import FootprintVerdict
+from simrig_msgs.msg import FootprintVerdict, GoalProgress
+from std_srvs.srv import Trigger
 
 from simrig_core.waiting import wait_until
 from simrig_footprint import names
@@ -42,7 +43,7 @@ def tug_on_screen(viewer):
 
 
 def test_only_the_tools_of_the_scenario_are_offered(viewer):
-    assert viewer.offered_tools() == ["Inspect", "Drive", "Draw path"]
+    assert viewer.offered_tools() == ["Inspect", "Drive", "Draw path", "Go to"]
     expect(viewer.page.get_by_role("slider", name="hitch")).to_be_disabled()
 
 
@@ -66,6 +67,28 @@ def test_a_path_through_a_wall_collides_there_and_can_be_undone(run, viewer, tug
     wait_until(lambda: len(where(viewer.picture(), (1, 0, 0))) > 10, "the contact's markers")
     viewer.button("Undo").click()
     expect(viewer.card.get_by_role("heading")).to_have_text("free")
+
+
+def test_go_to_sends_the_tug_there_shows_its_plan_and_can_stop_it(run, viewer, tug_on_screen):
+    viewer.use("Go to")
+    heading, there = viewer.card.get_by_role("heading"), np.add(tug_on_screen, (150, 0))
+    expect(heading).to_have_text("idle")
+    with run.ros.listen("/goal/progress", GoalProgress, qos.LATCHED) as progress:
+        viewer.page.mouse.click(*there)
+        expect(heading).to_have_text("driving", timeout=120_000)  # The planner may be compiled.
+        wait_until(lambda: len(where(viewer.picture(), (0, 1, 0))) > 50, "the plan")
+        assert progress.latest(lambda m: m.state != "idle").goal.orientation.w == 0
+        viewer.button("Stop").click()
+        expect(heading).to_have_text("cancelled")
+        viewer.drag(np.add(there, (40, 0)), np.add(there, (100, 0)))
+        expect(heading).to_have_text("arrived")
+        goal = progress.latest(lambda message: message.state == "arrived").goal
+    assert goal.orientation.w == pytest.approx(1, abs=0.01)
+    with run.ros.listen("/odom", Odometry) as odometry:
+        assert odometry.next().pose.pose.position.x == pytest.approx(goal.position.x, abs=0.05)
+    assert 2 < goal.position.x < 7
+    assert run.ros.call("/sim/reset", Trigger).success
+    expect(heading).to_have_text("idle")
 
 
 def test_keys_and_the_pad_drive_while_they_are_held(run, viewer):

@@ -19,6 +19,7 @@
   <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_marine</exec_depend>
+  <exec_depend>simrig_navigator</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
 

@@ -22,6 +22,7 @@
   <exec_depend>simrig_footprint</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_marine</exec_depend>
+  <exec_depend>simrig_navigator</exec_depend>
   <exec_depend>simrig_planner</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
   <exec_depend>simrig_ros</exec_depend>

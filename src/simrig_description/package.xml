@@ -8,12 +8,13 @@
 
   <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-collada</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-shapely</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>simrig_core</exec_depend>
   <exec_depend>xacro</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>
-  <test_depend>python3-numpy</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-scipy</test_depend>
 

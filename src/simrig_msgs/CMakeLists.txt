@@ -11,6 +11,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Contact.msg
   msg/Contacts.msg
   msg/FootprintVerdict.msg
+  msg/GoalProgress.msg
   msg/ReachGoal.msg
   srv/CheckPath.srv
   srv/Reach.srv

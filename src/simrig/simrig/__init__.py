@@ -6,12 +6,14 @@ from simrig.sensors import Sample, Sensor
 from simrig.simulation import Simulation
 from simrig.values import Joint, Pose, Velocity
 from simrig_core.errors import InputError, SimrigError
+from simrig_navigator.vehicle import Progress
 from simrig_puppet.reach.goals import Reach
 
 __all__ = [
     "InputError",
     "Joint",
     "Pose",
+    "Progress",
     "Reach",
     "Robot",
     "Sample",

@@ -18,6 +18,8 @@ from simrig.values import Joint, Numbers, Pose, Velocity, number, numbers_by_nam
 from simrig_core.errors import InputError, unknown_choice
 from simrig_core.transforms import Transform
 from simrig_dance.dance import KIND as DANCE
+from simrig_navigator import vehicle as navigator
+from simrig_navigator.vehicle import Progress
 from simrig_puppet.body import KIND as PUPPET
 from simrig_puppet.body import Body, JointInfo
 from simrig_puppet.commands import HELD, Commands, DroppedCommandError
@@ -135,7 +137,26 @@ class Robot:
             if speed and axis not in self._drive.axes:
                 valid = ", ".join(self._drive.axes)
                 raise InputError(f"the drive of {self.name} has no {axis}; it has: {valid}")
+        if self._controls.get("takes_goals"):
+            self._tell(navigator.KIND, ("cancel", "a velocity command has taken over", False))
         self._drive.drive(**speeds)
+
+    def go_to(self, x: float, y: float, yaw: float | None = None) -> None:
+        """Plan a way to a place in the world, and drive it in the steps that follow.
+
+        With no yaw it arrives facing any way. `progress` tells how it gets on.
+        """
+        self._require_navigator()
+        goal = (number(x, "x"), number(y, "y"), *(() if yaw is None else (number(yaw, "yaw"),)))
+        if math.hypot(*goal[:2]) > navigator.FARTHEST:
+            raise InputError(f"a goal must be within {navigator.FARTHEST:g} m of the origin")
+        self._tell(navigator.KIND, ("goal", goal))
+
+    @property
+    def progress(self) -> Progress:
+        """How it is getting on with its newest goal."""
+        self._require_navigator()
+        return Progress(*self._link.ask("read", self.name, navigator.KIND, "progress"))
 
     def push(
         self, link: str, force: Numbers, seconds: float, *, point: Numbers = (0.0, 0.0, 0.0)
@@ -173,6 +194,11 @@ class Robot:
     def _require_puppet(self, otherwise: str) -> None:
         if not self._controls.get("is_puppet"):
             raise InputError(f"{self.name} {otherwise}: it is not of the kind robot")
+
+    def _require_navigator(self) -> None:
+        if not self._controls.get("takes_goals"):
+            able = "a tug, a walker, or a robot with a drive and hold=False"
+            raise InputError(f"{self.name} takes no goals; {able} does, unless navigate is false")
 
     def _anchor(self, frame: str) -> tuple[str, Transform]:
         """Return the link of Gazebo's that a frame is welded to, and the frame's pose in it."""

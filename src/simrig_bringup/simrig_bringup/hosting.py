@@ -26,6 +26,7 @@ HOSTED = {
     "simrig_walker/walker": ("control", "simrig_walker.node:WalkerNode"),
     "simrig_wheels/drive": ("control", "simrig_wheels.node:DriveNode"),
     "simrig_tug/tug_driver": ("control", "simrig_tug.driver:TugDriver"),
+    "simrig_navigator/navigator": ("control", "simrig_navigator.node:NavigatorNode"),
     # Streams of messages that are only converted.
     "simrig_gazebo/topic_bridge": ("topics", "simrig_gazebo.bridge.node:TopicBridge"),
     "simrig_gazebo/state_publisher": ("topics", "simrig_gazebo.state_publisher:StatePublisher"),

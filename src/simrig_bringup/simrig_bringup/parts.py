@@ -88,6 +88,7 @@ class Tools(TypedDict, total=False):
     cmd_vel_limits: Mapping[str, float]
     dance: Mapping[str, str]
     footprint: Mapping[str, object]
+    go_to: Mapping[str, object]
 
 
 class Body(NamedTuple):

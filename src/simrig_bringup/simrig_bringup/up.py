@@ -18,9 +18,9 @@ from simrig_description.reading.uris import Resolver
 DEFAULT_SCENARIO = "roboy"
 
 # The first release left these words to its users, whose own meanings of them still come first.
-_LATER_SCENARIOS = ("arm", "harbour_day")
+_LATER_SCENARIOS = ("arm", "harbour_day", "parking")
 _LATER_ARGUMENTS = {
-    *("controllers", "gripper", "localization", "map", "motors"),
+    *("controllers", "goal", "gripper", "localization", "map", "motors", "navigate"),
     *("ready_timeout", "seed", "tf", "wall_height"),
 }
 

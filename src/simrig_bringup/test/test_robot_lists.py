@@ -249,3 +249,32 @@ def test_more_robots_need_no_more_processes(plan):
         return [process.name for process in plan(scenario("robots:", *lines)).processes]
 
     assert processes(1) == processes(4)
+
+
+def goal_topics(plan):
+    nodes = (node for node in plan.nodes if node.executable == "navigator")
+    return [node.parameters["goal_topics"] for node in nodes]
+
+
+def test_the_first_robot_that_takes_goals_has_rvizs_topic_too(plan):
+    robots = "{name: a, kind: robot, model: cart.sdf}", "{name: b, kind: walker, pose: [0, 3]}"
+    file = scenario(f"robots: [{', '.join(robots)}, {{name: c, kind: tug, pose: [0, 6]}}]")
+    assert goal_topics(plan(file)) == [["/b/goal_pose", "/goal_pose"], ["/c/goal_pose"]]
+
+
+def test_navigate_false_leaves_goals_to_the_user(plan):
+    assert goal_topics(plan("cart.sdf", "hold:=false", "navigate:=false")) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "problem"),
+    [
+        (("cart.sdf", "goal:=1,2"), "cart cannot go to a goal: it has no drive, or is held"),
+        (("walker", "goal:=1,2", "navigate:=false"), "cannot go to a goal: navigate is false"),
+        (("walker", "goal:=1"), "goal must be x,y or x,y,yaw, not '1'"),
+        (("walker", "goal:=1,2,north"), "the yaw of goal must be a finite number"),
+    ],
+)
+def test_a_goal_that_cannot_be_taken_is_refused_at_the_start(plan, words, problem):
+    with pytest.raises(InputError, match=problem):
+        plan(*words)

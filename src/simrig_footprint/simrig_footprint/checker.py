@@ -76,7 +76,9 @@ class Checker:
         self._scene = build_scene(footprint, list(named.values()), grid, unknown == "blocked")
         if ERROR_SHARE * tolerance < self._scene.touch:
             least = 1.1 * self._scene.touch / ERROR_SHARE
-            raise InputError(f"obstacles this far from the origin need a tolerance of {least:.2g} m")
+            raise InputError(
+                f"obstacles this far from the origin need a tolerance of {least:.2g} m"
+            )
         self._horizon = float(self._scene.segments["radius"].max(initial=0))
         self._in_line = self._links(None, 1)[0]
 
@@ -140,7 +142,9 @@ class Checker:
         edges = np.full((len(starts), 6 + len(self._train)), float(PENDING))
         edges[:, :3], edges[:, 3:6] = starts, ends
         edges[:, 6:-1] = self._footprint.hitch_rows(hitch_angles, len(edges))
-        work = partial(follow_edges, self._scene, self._train, edges, self._tolerance, self._horizon)
+        work = partial(
+            follow_edges, self._scene, self._train, edges, self._tolerance, self._horizon
+        )
         with_room(work, np.zeros(len(self._train)))
         return EdgeVerdicts(edges[:, -1] != FREE, edges[:, 6:-1])
 
@@ -181,10 +185,6 @@ class Checker:
             body.name: swept_area(self._footprint, index, Motion.of(track, samples).frames)
             for index, body in enumerate(self._footprint.bodies)
         }
-
-    def _packed(self) -> tuple[Scene, Train]:
-        """Return what the kernels see. simrig's planner has kernels of its own."""
-        return self._scene, self._train
 
     def _links(self, hitch_angles: ArrayLike | None, count: int) -> Floats:
         """Return each link's frame in the robot's, for each row of hitch angles."""
@@ -239,6 +239,11 @@ class Checker:
         # Seen from a turning body a far obstacle moves fast, so the steps must be cut shorter.
         motion = subdivided(self._footprint, motion, self._tolerance, least)
         return max(sweep(self._scene, motion.frames, motion.slack, 1.0, least, True)[0], 0.0)
+
+
+def packed(checker: Checker) -> tuple[Scene, Train]:
+    """Return what a checker's kernels see, for those of simrig's planner."""
+    return checker._scene, checker._train
 
 
 def _numbered(shapes: Iterable[Shape]) -> dict[str, Shape]:

@@ -67,13 +67,13 @@ class Picture:
     def save(self, file: Path, title: str, *, is_good: bool) -> None:
         """Write it, in the format that the file's suffix names."""
         self.axes.set(aspect="equal", **self._limits)
-        title = "\n".join(textwrap.fill(line, 80) for line in title.splitlines())
+        title = "\n".join(textwrap.fill(line, 90) for line in title.splitlines())
         colour = palette.FREE if is_good else palette.CONTACT
         self.axes.set_title(title, color=colour, fontsize=11, parse_math=False)
         for text in self._figure.legend(loc="outside lower center", ncols=4, fontsize=9).texts:
             text.set_parse_math(False)
         content = io.BytesIO()
-        self._figure.savefig(content, format=file.suffix[1:].lower(), dpi=110)
+        self._figure.savefig(content, format=file.suffix[1:].lower(), dpi=110, bbox_inches="tight")
         write_file(file, content.getvalue())
 
 

@@ -96,6 +96,38 @@ def test_a_cart_straightens_along_a_tractrix():
     assert contact.hitch_angles[0] == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.parametrize("clearance", [True, False])
+def test_a_free_verdict_has_the_hitch_angles_at_its_end(clearance):
+    verdict = Checker(TOWING).check_edge(
+        (0, 0, 0), (2, 0, 0), hitch_angles=[1], clearance=clearance
+    )
+    expected = 2 * math.atan(math.tan(0.5) * math.exp(-2 / 1.2))
+    assert verdict.hitch_angles == pytest.approx([expected], abs=1e-7)
+
+
+def test_a_batch_and_a_quick_edge_say_what_the_full_check_does():
+    rng = np.random.default_rng(7)
+    carts = [Body(f"cart {n}", Polygon.rectangle(1, 0.8), Hitch(1.2, -0.4, 0.9)) for n in (1, 2)]
+    posts = [Circle(x, y, 0.0) for x, y in rng.uniform(-9, 9, (30, 2))]
+    checker = Checker(Footprint([TUG, *carts]), posts)
+    starts, angles = rng.uniform(-6, 6, (1500, 3)), rng.uniform(-0.9, 0.9, (1500, 2))
+    ends = starts + rng.normal(0, 0.3, starts.shape)
+    ends[5] += (2000, 0, 0)  # Too long for the arrays that are kept at hand.
+    batch, outcomes = checker.check_edges(starts, ends, hitch_angles=angles), set()
+    for start, end, row, *answer in zip(starts, ends, angles, *batch, strict=True):
+        full = checker.check_edge(start, end, hitch_angles=row)
+        quick = checker.check_edge(start, end, hitch_angles=row, clearance=False)
+        assert (quick.outcome, answer[0]) == (full.outcome, full.collision)
+        assert [*quick.hitch_angles, *answer[1]] == pytest.approx(2 * full.hitch_angles, abs=1e-6)
+        outcomes.add(full.outcome)
+    assert outcomes == {"free", "collision", "jackknife"}
+    one_by_one = [checker.collides(*pose, row) for pose, row in zip(starts, angles, strict=True)]
+    assert checker.collisions(starts, angles).tolist() == one_by_one
+    gaps = [checker.clearances([pose], row)[0] for pose, row in zip(starts, angles, strict=True)]
+    assert checker.clearances(starts, angles) == pytest.approx(gaps)
+    assert 100 < sum(one_by_one) < 1000
+
+
 def test_the_heading_mode_decides_and_is_named():
     checker, points = Checker(BOX, [Circle(0.45, 1, 0.05)]), [(0, 0), (0, 1), (0, 2)]
     verdict = checker.check_path(points)
@@ -142,6 +174,16 @@ def test_the_tolerance_holds_at_utm_coordinates(tolerance):
         assert checker.check_edge((x, y, 0), (x, y, 3)).collision == collides
 
 
+def test_the_tolerance_holds_at_ten_million_kilometres():
+    x, y, reach = 9e9, -1e10, math.hypot(0.5, 0.3)
+    for gap, collides in ((-1e-5, True), (0.00101, False)):
+        checker = Checker(BOX, [Circle(x + reach + gap, y, 0)])
+        assert checker.check_edge((x, y, 0), (x, y, 3)).collision == collides
+        assert checker.check_edges([(x, y, 0)], [(x, y, 3)]).collision[0] == collides
+    with pytest.raises(InputError, match="need a tolerance of"):
+        Checker(BOX, [Circle(x, y, 0)], tolerance=1e-6)
+
+
 def test_padding_only_grows_a_body():
     cart = Footprint([Body("cart", Polygon.rectangle(1, 0.8, x=-1))], padding=0.1)
     gaps = Checker(cart, [Circle(0, 0, 0)]).clearances([(0, 0, 0), (2, 0, 0)])
@@ -177,6 +219,15 @@ def test_a_checker_can_be_sent_to_another_process():
         (lambda checker: checker.collisions([(0, 0, math.inf)]), "finite"),
         (lambda checker: checker.collisions([(0, 0)]), "N x 3"),
         (lambda checker: checker.check_path([]), "empty"),
+        (lambda checker: checker.collides(0, 0, 1e9), "angles of a pose must be finite"),
+        (lambda checker: checker.collides(0, 0, 0, [math.nan]), "finite"),
+        (
+            lambda checker: checker.check_edge((0, 0, 0), (1, math.nan, 0), clearance=False),
+            "finite",
+        ),
+        (lambda checker: checker.check_edge((0, 0), (1, 0, 0, 0), clearance=False), "x, y and yaw"),
+        (lambda checker: checker.check_edges([(0, 0, 0)], np.zeros((2, 3))), "as many ends"),
+        (lambda checker: checker.collisions(np.zeros((3, 3)), np.zeros((2, 1))), "each trailer"),
         (lambda checker: checker.check_path([(0, 0), (math.nan, 1)]), "finite"),
         (lambda checker: checker.check_path([(1, 1), (1, 1)]), "no tangent"),
         (lambda checker: checker.check_path([(0, 0), (1e8, 0)]), "check it in parts"),

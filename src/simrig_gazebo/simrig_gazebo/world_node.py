@@ -78,7 +78,7 @@ class WorldNode(Node):
             self._report,
         )
         needed = {*robots, *map(model_of, systems)}
-        entities = EntityControl(world, needed, folders, patience, render)
+        self._entities = entities = EntityControl(world, needed, folders, patience, render)
         self._orders = orders = Orders(self._control, entities.reader, self._wake)
         self._offer(SetBool, "/sim/pause", lambda request: orders.pause(request.data))
         self._offer(Step, "/sim/step", lambda request: orders.step(request.steps))
@@ -123,6 +123,7 @@ class WorldNode(Node):
 
     def _reset(self) -> Any:
         self._orders.add(self._odometry.forget_placings)
+        self._orders.add(self._entities.forget_spawned)
         return self._orders.reset()
 
     def _on_placed(self, model: str, placing: Placing) -> None:

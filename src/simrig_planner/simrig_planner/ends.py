@@ -27,7 +27,7 @@ def checked_angles(footprint: Footprint, angles: ArrayLike | None, end: str) -> 
                 f"at the {end}, the hitch angle of {body.name} is {degrees:.4g} degrees, "
                 f"beyond its max_angle of {most:.4g}"
             )
-    return row
+    return np.asarray(row)
 
 
 def free_goals(
@@ -63,8 +63,9 @@ def free_goals(
         step = _FINE if len(yaws) == 1 else 3 * _FINE
         ranges = (np.arange(-(n := int(h.max_angle / step)), n + 1) * step for h in hitches)
         rows, gaps = free(list(itertools.product(*ranges)))
+    if len(rows) > max(_MOST_ROOTS, len(yaws)):
         order = np.abs(rows[:, 3:]).sum(axis=1).argsort(kind="stable")
-        chosen = order[np.unique(np.geomspace(1, len(order) or 1, _MOST_ROOTS).astype(int)) - 1] if len(order) else order
+        chosen = order[np.unique(np.geomspace(1, len(order), _MOST_ROOTS).astype(int)) - 1]
         rows, gaps = rows[chosen], gaps[chosen]
     return rows, gaps
 

@@ -1,4 +1,4 @@
-"""What a disc within the robot can reach: the searches' guide, and the proof that there is no way."""
+"""What a disc within the robot can reach: the searches' guide, or proof that there is no way."""
 
 import math
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from simrig_planner.problem import Problem
 
 _flood = undispatched(flooding.flood)
 
-_MOST_CELLS = 2_000_000
+_MOST_CELLS, _FEW_CELLS = 2_000_000, 60_000
 
 
 class Disc(NamedTuple):
@@ -34,7 +34,7 @@ def inner_disc(footprint: Footprint) -> Disc:
     for body in (body for body in footprint.bodies if not body.hitch):
         points, grown = body.shape.points, body.shape.radius + footprint.padding
         if len(points) == 1:
-            found.append(Disc(*points[0].tolist(), grown))
+            found.append(Disc(points.item(0), points.item(1), grown))
             continue
         axes = np.linspace(points.min(axis=0), points.max(axis=0), 9)[1:-1].T
         centres = np.vstack([(0.0, 0.0), np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)])
@@ -42,7 +42,7 @@ def inner_disc(footprint: Footprint) -> Disc:
         depths = shapely.distance(outline.exterior, shapely.points(centres))
         depths = np.where(shapely.contains_xy(outline, centres), depths + grown, -math.inf)
         best = 0 if depths[0] >= 0.8 * depths.max() else int(depths.argmax())
-        found.append(Disc(*centres[best].tolist(), float(depths[best])))
+        found.append(Disc(centres.item(best, 0), centres.item(best, 1), depths.item(best)))
     return max(found, key=lambda disc: disc.radius)
 
 
@@ -60,8 +60,10 @@ class Ground:
         self.low, self.high = corners.min(axis=0) - room, corners.max(axis=0) + room
         self.width = 2 * (disc.radius + min(rig.start_margin, rig.goal_margin))
         """Of a gap that the robot cannot pass."""
-        side = max(self.width / 4, math.sqrt((self.high - self.low).prod() / _MOST_CELLS))
-        side = max(side, min(0.02, (self.high - self.low).max() / 300))
+        area = float((self.high - self.low).prod())
+        side = max(self.width / 4, math.sqrt(area / _MOST_CELLS))
+        if side < max(rig.length, rig.wide_radius) / 40:  # So small a disc says little.
+            side = max(side, math.sqrt(area / _FEW_CELLS))
         self.low, self.high = self.low - 2 * side, self.high + 2 * side
         # A disc that is smaller by half a cell's diagonal is blocked only where the whole cell is.
         radius = self.width / 2 - side * math.sqrt(0.5)
@@ -101,10 +103,12 @@ class Ground:
     def parts_even_a_point(self) -> bool:
         """Return whether the obstacles' outlines close the start off from the goal."""
         problem = self._problem
+        if self.width < 0:  # It has no body of its own, so its origin may pass through walls.
+            return False
         ends, radii = _segments(problem.site.scene, self._origin[0, :2])
-        ends, circles = np.unique(ends[radii == 0], axis=0), np.flatnonzero(radii)
-        centres = _segments(problem.site.scene, self._origin[0, :2])[0][circles, 0]
-        rings = shapely.boundary(shapely.buffer(shapely.points(centres), radii[circles]))
+        is_round = radii > 0
+        rings = shapely.boundary(shapely.buffer(shapely.points(ends[is_round, 0]), radii[is_round]))
+        ends = np.unique(ends[~is_round], axis=0)
         lines = shapely.union_all([*shapely.linestrings(ends), *rings])
         faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(lines)))
         inside = (

@@ -33,8 +33,9 @@ _CLAIMS_PER_NODE = 4
 _TURN = math.radians(25)
 """The most that a move turns."""
 
-_AFTERTHOUGHT = 60
-"""Expansions of each tree in which to look for a better route, beyond half as many as so far."""
+_AFTERTHOUGHT, _LONG_AFTERTHOUGHT = 60, 5000
+"""Expansions of each tree in which to look for a better route, beyond half as many as so far. The
+long one is for a train's detour, such as a loop, which no shortcut can take out."""
 
 
 class HybridSearch:
@@ -76,11 +77,17 @@ class HybridSearch:
                     route = self._joined(side)
                     if route.search_cost < bound and route.is_sound(0):
                         best, bound = route, 0.98 * route.search_cost
-                        last_round = min(last_round, 1.5 * rounds + _AFTERTHOUGHT)
+                        last_round = 1.5 * rounds + self._afterthought(route)
             if end := self._spent_end():
                 self.boxed_in = "" if best else end
                 break
         return best
+
+    def _afterthought(self, route: Route) -> int:
+        is_detour = route.search_cost > 1.2 * self._trees[0].nodes["guess"][0]
+        return (
+            _LONG_AFTERTHOUGHT if is_detour and self._problem.footprint.hitches else _AFTERTHOUGHT
+        )
 
     def _spent_end(self) -> str:
         problem = self._problem
@@ -95,7 +102,7 @@ class HybridSearch:
         used = max(tree.counts[NODES], tree.counts[CLAIMS] // _CLAIMS_PER_NODE)
         if used + births >= len(tree.nodes):
             if len(tree.nodes) >= _MOST_NODES:
-                problem.deadline.has_ended_work = True
+                problem.deadline.give_up()
                 return False
             tree = self._trees[side] = _enlarged(tree)
         raster, distances, other = self._ground.raster, self._distances[side], self._trees[1 - side]
@@ -156,14 +163,12 @@ def _moves(
 ) -> Iterator[tuple[float, float, float]]:
     """Yield the fields of each MOVE."""
     rig, hitches = problem.rig, problem.footprint.hitches
-    sizes = [1 / rig.wide_radius]
-    if hitches:
-        sizes.append(0.5 / rig.wide_radius)
+    sizes = [1 / rig.wide_radius, *([0.5 / rig.wide_radius] if hitches else [])]
     for gear in (1, -1) if rig.reverse_cost < math.inf else (1,):
         # Trailers that are pushed must be steadied, and so must those towed back in time.
         is_steadied = bool(hitches) and gear * way < 0
-        has_tighter = rig.radius < 0.9 * rig.wide_radius and not is_steadied
-        for curvature in (0.0, *(s * k for k in sizes + [1 / rig.radius] * has_tighter for s in (1, -1))):
+        tighter = [1 / rig.radius] if rig.radius < 0.9 * rig.wide_radius and not is_steadied else []
+        for curvature in (0.0, *(side * size for size in sizes + tighter for side in (1, -1))):
             length = gear * min(step, _TURN / max(abs(curvature), 1e-9))
             if is_steadied:
                 curvature += float(gains @ steady_angles(hitches, curvature))

@@ -24,7 +24,7 @@ class Plan:
     outcome: Outcome
     message: str
     """The answer as one line for people."""
-    planner: str
+    planner: str = ""
     """The one that was used: `rrt`, `rrt-star` or `hybrid`."""
     seconds: float = 0.0
     """Of the wall clock, without any compiling."""

@@ -4,6 +4,7 @@ import dataclasses
 import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from simrig_core.errors import InputError
 from simrig_core.values import parse_choice
 from simrig_footprint import Checker, Footprint, OccupancyMap
-from simrig_footprint.checker import DEFAULT_TOLERANCE
+from simrig_footprint.checker import DEFAULT_TOLERANCE, packed
 from simrig_footprint.kernels.compiling import compile_timer
 from simrig_footprint.motion import new_track
 from simrig_footprint.paths import as_pose
@@ -30,14 +31,15 @@ from simrig_planner.rrt import RandomSearch
 PLANNERS = ("auto", "rrt", "rrt-star", "hybrid")
 DEFAULT_TIME_LIMIT = 10.0
 
+_NOT_FOR_A_POINT = "no way exists, even for a point"
 _MOST_POSES = 1_000_000
 _EASED = 0.6
 """Of the gap at an end, which an eased margin keeps there."""
 
 
 class _NotFoundError(Exception):
-    def __init__(self, outcome: Outcome, reason: str, **fields: object) -> None:
-        self.fields = {"outcome": outcome, "message": f"not found: {reason}", **fields}
+    def __init__(self, outcome: Outcome, reason: str, **fields: Any) -> None:
+        self.plan = Plan(outcome, f"not found: {reason}", **fields)
 
 
 class Planner:
@@ -121,7 +123,9 @@ class Planner:
             raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r:.60}")
         footprint, place = self._footprint, finite_places(goal, "the goal")
         place = place if place.shape == (2,) else as_pose(place, "the goal")
-        first = np.append(as_pose(start, "the start"), checked_angles(footprint, hitch_angles, "start"))
+        first = np.append(
+            as_pose(start, "the start"), checked_angles(footprint, hitch_angles, "start")
+        )
         if (apart := math.dist(first[:2], place[:2])) > _MOST_POSES * self._rig.spacing:
             raise InputError(f"the goal is {apart:.4g} m away, too far for a robot of this size")
         last = None
@@ -133,9 +137,11 @@ class Planner:
                 problem = self._pose_problem(first, place, last, int(seed), deadline, ease_margin)
                 plan = self._solve(problem, planner)
             except _NotFoundError as error:
-                plan = Plan(planner=planner, **error.fields)  # type: ignore[arg-type]
+                plan = error.plan
             is_repeatable = not deadline.has_ended_work
-            return dataclasses.replace(plan, seconds=deadline.elapsed, is_repeatable=is_repeatable)
+            return dataclasses.replace(
+                plan, planner=planner, seconds=deadline.elapsed, is_repeatable=is_repeatable
+            )
 
     def _checker_for(self, footprint: Footprint) -> Checker:
         obstacles, grid, unknown, tolerance = self._surroundings
@@ -149,7 +155,9 @@ class Planner:
             raise InputError("hybrid needs a turning radius; without one, use rrt or rrt-star")
         if planner != "hybrid" and self._rig.radius:
             has = "trailers" if self._footprint.hitches else "a turning radius"
-            raise InputError(f"{planner} is for a robot that turns on the spot; with {has}, use hybrid")
+            raise InputError(
+                f"{planner} is for a robot that turns on the spot; with {has}, use hybrid"
+            )
         return planner
 
     def _pose_problem(
@@ -184,7 +192,7 @@ class Planner:
             origin_x=start[0],
             origin_y=start[1],
         )
-        scene, train = self.checker._packed()
+        scene, train = packed(self.checker)
         return Problem(
             footprint=footprint,
             rig=rig,
@@ -215,7 +223,7 @@ class Planner:
         ground = Ground(problem, self._disc)
         to_goal, is_joined = ground.distances_to(problem.goals, problem.start)
         if not is_joined and ground.parts_even_a_point():
-            raise _NotFoundError("no_way", "no way exists, even for a point")
+            raise _NotFoundError("no_way", _NOT_FOR_A_POINT)
         if not is_joined and ground.raster.is_proof:
             reason = f"every gap on the way is narrower than the robot's {ground.width:.3g} m"
             raise _NotFoundError("no_way", f"no way exists: {reason}")
@@ -230,6 +238,8 @@ class Planner:
         searched = tuple(branches + origin for branches in search.branches())
         if plan:
             return dataclasses.replace(plan, searched=searched)
+        if not ground.raster.is_proof and is_joined and ground.parts_even_a_point():
+            raise _NotFoundError("no_way", _NOT_FOR_A_POINT, searched=searched)
         if end := search.boxed_in:
             way = "from the start" if end == "start" else "to the goal"
             reason = f"the robot has no room to turn: every move {way} was tried"
@@ -257,7 +267,6 @@ class Planner:
         return Plan(
             outcome="found",
             message=f"{message} ({planner})",
-            planner=planner,
             poses=poses,
             hitch_angles=angles,
             length=length,

@@ -13,7 +13,7 @@ from simrig_footprint.shapes import Floats
 from simrig_planner.plan import Plan
 
 _MOST_BRANCHES = 30_000
-_TREES = (("search from the start", "0.55"), ("search from the goal", "#a98bd0"))
+_TREES = (("search from the start", "0.8"), ("search from the goal", "#ddd0ee"))
 
 
 def plot_plan(

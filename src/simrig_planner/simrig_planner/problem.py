@@ -33,10 +33,15 @@ class Deadline:
         """Wall-clock seconds."""
         return time.monotonic() - self._began - self._idle()
 
-    def is_over(self) -> bool:
-        """Return whether the caller must stop."""
-        self.has_ended_work |= self.elapsed >= self.seconds or self._is_cancelled()
-        return self.has_ended_work
+    def is_over(self, grace: float = 0.0) -> bool:
+        """Return whether the caller, who may take so many seconds more, must stop."""
+        is_over = self.elapsed >= self.seconds + grace or self._is_cancelled()
+        self.has_ended_work |= is_over
+        return is_over
+
+    def give_up(self) -> None:
+        """Bring the end forward to now."""
+        self.seconds = min(self.seconds, self.elapsed)
 
 
 @dataclass

@@ -57,9 +57,9 @@ def rig_of(
 ) -> Rig:
     """Return a robot's. With trailers and no radius, it turns as tightly as the first can."""
     hitches, reaches = footprint.hitches, footprint.link_reaches()
-    drawbars = [hitch.drawbar for hitch in hitches]
+    drawbars = [float(hitch.drawbar) for hitch in hitches]
     size = max(float(reaches.max()), 0.1)
-    wide_radius = radius = radius or 0.0
+    wide_radius = radius = float(radius or 0.0)
     if hitches:
         radius = max(radius or least_radius(hitches[:1], 1.0), drawbars[0] / 8)
         wide_radius = max(radius, least_radius(hitches, 0.85))

@@ -104,7 +104,9 @@ class Route:
         """Return the cost of the part between two places, with its joints to the rest."""
         is_cusp = self.gears[0][last] * self.gears[1][last] < 0
         penalty = self._penalties[last] - self._penalties[max(first - 1, 0)]
-        return float(self._costs[last] - self._costs[first] + penalty + is_cusp * self._rig.cusp_cost)
+        return float(
+            self._costs[last] - self._costs[first] + penalty + is_cusp * self._rig.cusp_cost
+        )
 
     def play_at(self, place: int) -> float:
         """Return the radians by which the hitch angles may change there, and the rest still do."""

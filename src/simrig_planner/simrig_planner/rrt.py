@@ -10,7 +10,7 @@ from simrig_footprint.kernels.compiling import undispatched
 from simrig_footprint.shapes import Floats
 from simrig_planner.ground import Ground
 from simrig_planner.kernels import turning
-from simrig_planner.kernels.layout import BRANCH, Bush
+from simrig_planner.kernels.layout import BRANCH, NODES, WORK, Bush
 from simrig_planner.problem import Problem
 from simrig_planner.route import Route, as_chords
 from simrig_planner.shortening import Shortener
@@ -54,7 +54,7 @@ class RandomSearch:
     def branches(self) -> Iterator[Floats]:
         """Yield each tree's branches, as N x 2 x 2 points."""
         for bush in self._bushes:
-            parents = bush.branches["parent"][: bush.count[0]]
+            parents = bush.branches["parent"][: bush.counts[NODES]]
             nodes = np.flatnonzero(parents >= 0)
             yield bush.states[np.column_stack([parents[nodes], nodes]), :2]
 
@@ -81,8 +81,7 @@ class RandomSearch:
         return []
 
     def _samples(self, points: Floats) -> Floats:
-        luck = self._problem.random.uniform((0, -1), (1, 1), (len(points), 2))
-        return np.hstack([points, luck])
+        return np.hstack([points, self._problem.random.uniform(-1, 1, (len(points), 3))])
 
     def _route(self, knots: list[tuple[Floats, float]]) -> Route:
         pieces = np.empty((len(knots) - 1, 3, 2))
@@ -95,17 +94,19 @@ class RandomSearch:
         problem, bush = self._problem, _plant(1.0, self._problem.start[None])
         for state, gear in knots[1:]:
             bush = _with_room(bush)
-            goal = _add(bush, state, int(bush.count[0]) - 1, gear)
+            goal = _add(bush, state, int(bush.counts[NODES]) - 1, gear)
         _recount(bush, problem.rig.reverse_cost)
         span, shortened_at = float(np.hypot(*problem.goals[0, :2])), 0
         budget = WORK_PER_SECOND * problem.deadline.seconds
         while best.distances[-1] > span * (1 + 1e-9):
             points, area = self._in_ellipse(1.05 * best.search_cost)
             bush = _with_room(bush)
-            nodes = int(bush.count[0])
-            radius = min(1.6 * math.sqrt(area * math.log(nodes + 1) / (math.pi * nodes)), self._step)
+            nodes = int(bush.counts[NODES])
+            radius = min(
+                1.6 * math.sqrt(area * math.log(nodes + 1) / (math.pi * nodes)), self._step
+            )
             _improve(problem.site, problem.room, bush, self._samples(points), self._step, radius)
-            work = bush.count[1] + _WORK_OF_A_SHORTCUT * self._shortener.tries
+            work = bush.counts[WORK] + _WORK_OF_A_SHORTCUT * self._shortener.tries
             is_last = work >= budget or problem.deadline.is_over()
             if is_last or work > 1.5 * shortened_at:
                 shortened_at = work
@@ -125,7 +126,9 @@ class RandomSearch:
         if (box := float((ground.high - ground.low).prod())) < math.pi * math.prod(axes):
             return random.uniform(ground.low, ground.high, (_BATCH, 2)), box
         disc = np.sqrt(random.random(_BATCH)) * np.exp(1j * math.tau * random.random(_BATCH))
-        points = aim / 2 + (axes[0] * disc.real + 1j * axes[1] * disc.imag) * np.exp(1j * np.angle(aim))
+        points = aim / 2 + (axes[0] * disc.real + 1j * axes[1] * disc.imag) * np.exp(
+            1j * np.angle(aim)
+        )
         return np.column_stack([points.real, points.imag]), math.pi * math.prod(axes)
 
 
@@ -135,7 +138,7 @@ def _plant(way: float, roots: Floats) -> Bush:
         way,
         states=np.empty((size, 3)),
         branches=np.empty(size, BRANCH),
-        count=np.zeros(2, np.int64),
+        counts=np.zeros(2, np.int64),
         stack=np.empty(size, np.int64),
         near=np.empty(size, np.int64),
     )
@@ -145,16 +148,20 @@ def _plant(way: float, roots: Floats) -> Bush:
 
 
 def _add(bush: Bush, state: Floats, parent: int, gear: float) -> int:
-    bush.states[bush.count[0]] = state
+    bush.states[bush.counts[NODES]] = state
     return _adopt(bush, parent, float(gear), 0.0 if parent < 0 else math.inf)
 
 
 def _with_room(bush: Bush) -> Bush:
     """Return the tree, with room for another batch."""
-    if bush.count[0] + _BATCH + 2 < len(bush.states):
+    if bush.counts[NODES] + _BATCH + 2 < len(bush.states):
         return bush
-    names = ("states", "branches", "stack", "near")
-    return bush._replace(**{name: np.concatenate([getattr(bush, name)] * 2) for name in names})
+    return bush._replace(
+        states=np.concatenate([bush.states] * 2),
+        branches=np.concatenate([bush.branches] * 2),
+        stack=np.concatenate([bush.stack] * 2),
+        near=np.concatenate([bush.near] * 2),
+    )
 
 
 def _ancestry(bush: Bush, node: int) -> list[tuple[Floats, float]]:
@@ -168,7 +175,7 @@ def _ancestry(bush: Bush, node: int) -> list[tuple[Floats, float]]:
 
 def _recount(bush: Bush, reverse_cost: float) -> None:
     """Pass on to each node what its ancestors have gained. Each round doubles the generations."""
-    branches, points = bush.branches[: bush.count[0]], bush.states[: bush.count[0], :2]
+    branches, points = bush.branches[: bush.counts[NODES]], bush.states[: bush.counts[NODES], :2]
     above = np.maximum(branches["parent"], 0)
     costs = np.hypot(*(points - points[above]).T)
     costs[branches["gear"] < 0] *= reverse_cost

@@ -17,6 +17,9 @@ _connect, _link = undispatched(shots.connect), undispatched(turning.link)
 _PATIENCE = 60
 """Random tries in a row with no gain worth having, for a route with few bends."""
 
+_GRACE = 0.5
+"""Seconds beyond the time limit, for a route that was found just within it."""
+
 _ROOM_FOR_CURVES = 0.08
 """Of a robot's length. Straight shortcuts keep so much further off, to leave corners roundable."""
 
@@ -53,6 +56,8 @@ class Shortener:
         for middle, scale in self._draws():
             whole = route.distances[-1]
             if failures > _PATIENCE + 2 * whole / self._rig.length + 20 * route.cusps or not whole:
+                break
+            if self._problem.deadline.is_over(_GRACE):
                 break
             least = min(self._rig.length / 4, whole / (2 + route.cusps))
             half = least * (whole / least) ** scale / 2

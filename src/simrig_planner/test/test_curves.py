@@ -64,6 +64,9 @@ def test_the_shortest_word_with_no_reverse_is_as_long_as_ompls_dubins_path():
 
 def test_on_open_ground_a_plan_with_no_reverse_is_dubins_path():
     car = Footprint([Body("car", Polygon.rectangle(1, 0.6))])
-    planner, space = Planner(car, turning_radius=RADIUS, reverse=False), base.DubinsStateSpace(RADIUS)
+    planner, space = (
+        Planner(car, turning_radius=RADIUS, reverse=False),
+        base.DubinsStateSpace(RADIUS),
+    )
     for a, b in np.random.default_rng(4).uniform(-3, 3, (20, 2, 3)):
         assert planner.plan(a, b).length == pytest.approx(ompl_length(space, a, b), abs=0.01)

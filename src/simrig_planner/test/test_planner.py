@@ -8,13 +8,19 @@ import pytest
 
 from simrig_core import InputError
 from simrig_footprint import Body, Checker, Circle, Footprint, Hitch, OccupancyMap, Polygon
+from simrig_footprint.shapes import placed
 from simrig_planner import Planner
 
 TUG = Body("tug", Polygon.rectangle(0.7, 0.5))
 CART = Polygon.rectangle(1.0, 0.8)
 HITCH = Hitch(drawbar=1.2, x=-0.3, max_angle=math.radians(70))
 DEGREE = math.radians(1)
-ROBOTS = {"on the spot": (0, None), "car": (0, 1.5), "one cart": (1, None), "three carts": (3, None)}
+ROBOTS = {
+    "on the spot": (0, None),
+    "car": (0, np.float32(1.5)),
+    "one cart": (1, None),
+    "three carts": (3, None),
+}
 
 
 def train(carts):
@@ -119,7 +125,7 @@ class TestEveryRobot:
 
     def test_it_works_ten_million_kilometres_away(self, robot):
         x, y = 9.7e9, -4.4e9
-        walls = [Polygon(wall.points + (x, y)) for wall in pen(1.6)]
+        walls = [Polygon(np.add(wall.points, (x, y))) for wall in pen(1.6)]
         planner = self.planner(robot, walls)
         plan = planner.plan((x, y + 3, 0), (x + 14, y + 4, 1))
         near = self.planner(robot, pen(1.6)).checker
@@ -160,6 +166,12 @@ def test_a_long_robot_backs_out_of_a_corridor_in_which_it_cannot_turn():
     corridor = [box(-1, 0.3, 9, 1), box(-1, -1, 9, -0.3), box(9, -1, 10, 1)]
     plan = Planner(train(0), corridor).plan((8, 0, 0), (4, 3, 0))
     assert gears(plan)[0] == -1
+
+
+def test_a_point_finds_no_way_out_of_thin_slanting_walls():
+    walls = [Polygon(placed(wall.points, 0, 0, math.pi / 4)) for wall in pen()]
+    planner = Planner(Footprint([Body("dot", Circle(0, 0, 0))]), walls)
+    assert planner.plan((0, 0, 0), (12, 0, 0), time_limit=0.2).outcome == "no_way"
 
 
 def test_a_point_goes_through_a_map_and_round_what_is_unknown():

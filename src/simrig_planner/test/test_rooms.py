@@ -31,7 +31,9 @@ def swing(hitches, yaws, vx, vy, turn):
     rates, velocity, ahead = [turn], complex(vx, vy), 0.0
     for hitch, front, yaw in zip(hitches, yaws, yaws[1:], strict=False):
         velocity += 1j * rates[-1] * (hitch.x - ahead) * complex(math.cos(front), math.sin(front))
-        rates.append((velocity.imag * math.cos(yaw) - velocity.real * math.sin(yaw)) / hitch.drawbar)
+        rates.append(
+            (velocity.imag * math.cos(yaw) - velocity.real * math.sin(yaw)) / hitch.drawbar
+        )
         ahead = hitch.drawbar
     return rates
 
@@ -77,10 +79,14 @@ def drive_about(rng, hitches, radius):
         for _ in range(int(rng.uniform(1, 4) / 0.05)):
             state, curvature = states[-1], bend / radius if radius else 0.0
             if hitches and gear < 0:  # Hold the hitch at an angle.
-                curvature = np.clip(-2.5 * (state[3] - state[2] - 0.3 * bend), -1 / radius, 1 / radius)
+                curvature = np.clip(
+                    -2.5 * (state[3] - state[2] - 0.3 * bend), -1 / radius, 1 / radius
+                )
             step, turn = gear * 0.05, gear * 0.05 * curvature
             heading = state[2] + turn / 2
-            states.append(moved(hitches, state, step * math.cos(heading), step * math.sin(heading), turn))
+            states.append(
+                moved(hitches, state, step * math.cos(heading), step * math.sin(heading), turn)
+            )
     return np.array(states)
 
 
@@ -89,12 +95,16 @@ def make_room(seed):
     length, width = rng.uniform(0.7, 1.3), rng.uniform(0.4, 0.7)
     members = [Body("tug", Polygon.rectangle(length, width, x=rng.uniform(0, 0.3) * length))]
     for number in range(trailers):
-        hitch = Hitch(rng.uniform(0.9, 1.3), -rng.uniform(0, 0.5), math.radians(rng.uniform(60, 85)))
+        hitch = Hitch(
+            rng.uniform(0.9, 1.3), -rng.uniform(0, 0.5), math.radians(rng.uniform(60, 85))
+        )
         members.append(Body(f"cart {number}", Polygon.rectangle(0.9, rng.uniform(0.5, 0.8)), hitch))
     footprint = Footprint(members)
     radius = 0.0 if seed % 6 == 0 else rng.uniform(1, 2) + 0.4 * trailers
     limits = [0.9 * hitch.max_angle for hitch in footprint.hitches]
-    while (np.abs(np.diff((route := drive_about(rng, footprint.hitches, radius))[:, 2:])) > limits).any():
+    while (
+        np.abs(np.diff((route := drive_about(rng, footprint.hitches, radius))[:, 2:])) > limits
+    ).any():
         pass
     swept = shapely.STRtree(bodies(footprint, route))
     (left, low), (right, high) = route[:, :2].min(axis=0) - 4.5, route[:, :2].max(axis=0) + 4.5
@@ -115,7 +125,11 @@ def make_room(seed):
 
 
 def core(shape):
-    return shapely.Point(shape.x, shape.y) if isinstance(shape, Circle) else shapely.Polygon(shape.points)
+    return (
+        shapely.Point(shape.x, shape.y)
+        if isinstance(shape, Circle)
+        else shapely.Polygon(shape.points)
+    )
 
 
 def sweep(hitches, poses):

@@ -79,5 +79,7 @@ def test_rrt_star_that_the_clock_ends_gives_its_best_and_says_so(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_with_room_to_curve_it_turns_on_the_spot_only_at_its_ends(seed):
-    moves = np.diff(planner_among(polygons(seed)).plan(START, GOAL).poses[:, :2], axis=0).any(axis=1)
+    moves = np.diff(planner_among(polygons(seed)).plan(START, GOAL).poses[:, :2], axis=0).any(
+        axis=1
+    )
     assert np.trim_zeros(moves).all()

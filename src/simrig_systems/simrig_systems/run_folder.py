@@ -28,6 +28,11 @@ def run_file(name: str, suffix: str) -> Path | None:
     return file_in(Path(folder), name, suffix) if folder else None
 
 
+def spawned_file(model: str) -> Path | None:
+    """Return where the world node keeps the SDF of a model that it has spawned."""
+    return run_file(f"spawned {model}", ".sdf")
+
+
 def file_in(folder: Path, name: str, suffix: str) -> Path:
     """Return the path of such a file in any run's folder."""
     # A digest, because a model's name can be anything and a socket's path at most 107 bytes.

@@ -17,6 +17,7 @@ in the first one's plugin, as `<rider>` elements with a `<module_name>` and sett
 """
 
 import importlib
+import time
 import traceback
 from collections import deque
 from collections.abc import Callable
@@ -39,6 +40,13 @@ class System:
 
     channel: SystemEnd | None = None
     """The way to the node, from `on_connect` on."""
+
+    is_idle = False
+    """While true it is stepped only for a message, and its socket is looked at less often."""
+
+    awaits: Message | None = None
+    """How a message starts that it has asked its node for. Lockstep takes no step until that has
+    come, so that no result depends on how long the node took."""
 
     def __init__(self, model: Any, settings: Element, ecm: Any) -> None:
         """Set up for a `gz.sim.Model`. `settings` is the plugin's element."""
@@ -87,17 +95,25 @@ MOST_WAITING = 10_000
 """Of a node's messages that come while Gazebo is held. Beyond that the oldest are dropped."""
 
 
+_IDLE_GAP = 0.005
+"""Wall-clock seconds between two looks at an idle system's socket."""
+
 FAILURES: list[str] = []
 """What is wrong with each system that an exception has switched off."""
 
 
 class Runner:
-    """One system at work. It reports the exception that switches it off."""
+    """One system at work. It reports the exception that switches it off.
+
+    Attributes:
+        heard: Counts the messages from its node.
+    """
 
     def __init__(self, system_type: type[System], model: Any, settings: Element, ecm: Any) -> None:
         self._name = system_name(system_type.kind, model.name(ecm))
         self._heartbeat = Heartbeat(self._name)
         self._waiting: deque[Message] = deque(maxlen=MOST_WAITING)
+        self.heard, self._next_look = 0, 0.0
         self._guarded(self._make, system_type, model, settings, ecm)
 
     def post(self, message: Message) -> None:
@@ -106,7 +122,17 @@ class Runner:
 
     def step(self, info: Any, ecm: Any) -> None:
         """Deliver the messages, and step the system."""
-        self._guarded(self._step, info, ecm)
+        if self._waiting or not self.system.is_idle or time.monotonic() >= self._next_look:
+            self._guarded(self._step, info, ecm)
+
+    def is_waiting(self) -> bool:
+        """Return whether the message that the system awaits has yet to come."""
+        self._receive()
+        start = self.system.awaits
+        if start and not any(message[: len(start)] == start for message in self._waiting):
+            return True
+        ASKING.discard(self)
+        return False
 
     def after_step(self, info: Any, ecm: Any) -> None:
         """Let the system read a step's result."""
@@ -132,10 +158,15 @@ class Runner:
         while self._waiting:
             self.system.on_message(self._waiting.popleft(), info, ecm)
         self.system.step(info, ecm)
+        if self.system.awaits:
+            ASKING.add(self)
+        elif self.system.is_idle:
+            self._next_look = time.monotonic() + _IDLE_GAP
 
     def _receive(self) -> None:
-        if self.system.channel:
-            self._waiting += self.system.channel.receive()
+        if self.system.channel and (messages := self.system.channel.receive()):
+            self._waiting += messages
+            self.heard += len(messages)
         self._heartbeat.beat()
 
     def _guarded(self, work: Callable[..., None], *arguments: Any) -> None:
@@ -149,6 +180,9 @@ class Runner:
 
 RUNNERS: dict[int, dict[str, Runner]] = {}
 """By the model's entity and the system's kind. All systems share Gazebo's one interpreter."""
+
+ASKING: set[Runner] = set()
+"""Those whose systems have awaited a message, and may still."""
 
 
 def systems_of(model: int) -> list[System]:

@@ -1,29 +1,21 @@
 """A world's collision shapes, seen from above, as the footprint checker's obstacles."""
 
-import itertools
 import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import shapely
-
-from simrig_core.transforms import Transform, rotate
+from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element
-from simrig_description.elements import attribute, error_at, pose_of, text_in, unused_name, vector
+from simrig_description.elements import attribute, error_at, pose_of, unused_name
 from simrig_description.model.frames import pose_frame
-from simrig_description.model.shapes import shape_bounds
-
-_FLOOR = 0.01
-"""Metres. What ends this little above the floor is driven over."""
-_ROUND_WHEN_UPRIGHT = ("cylinder", "capsule", "cone")
+from simrig_description.model.outlines import Outline, link_shapes, outlines
 
 
 class Obstacle(NamedTuple):
     """One collision shape, named after its model."""
 
     name: str
-    outline: dict[str, Any]
-    """A circle or a polygon, as an obstacle file has them."""
+    outline: Outline
 
 
 def world_obstacles(
@@ -31,8 +23,7 @@ def world_obstacles(
 ) -> list[Obstacle]:
     """Return all that stands between a floor and this height above it, but the model left out.
 
-    Spheres and upright round shapes become circles; any other shape, the outline of the box round
-    it. What cannot be outlined raises InputError, since leaving it out could hide a collision.
+    What cannot be outlined raises InputError, since leaving it out could hide a collision.
     """
     found: dict[str, Obstacle] = {}
     lowered = Transform((0.0, 0.0, -floor))
@@ -40,8 +31,8 @@ def world_obstacles(
         if model_name == leave_out:
             continue
         poses = ((shape, lowered @ placement @ pose) for shape, pose in _collision_shapes(model))
-        outlines = filter(None, (_outline(shape, pose, height) for shape, pose in poses))
-        for number, outline in enumerate(outlines, 1):
+        each = (outline for shape, pose in poses for outline in outlines(shape, pose, height))
+        for number, outline in enumerate(each, 1):
             name = unused_name(f"{model_name}_{number}" if number > 1 else model_name, found)
             found[name] = Obstacle(name, outline)
     return list(found.values())
@@ -49,7 +40,7 @@ def world_obstacles(
 
 def obstacle_file(obstacles: list[Obstacle]) -> str:
     """Return the text of the checker's obstacle file."""
-    content: dict[str, list[dict[str, Any]]] = {"circles": [], "polygons": []}
+    content: dict[str, list[Outline]] = {"circles": [], "polygons": []}
     for obstacle in obstacles:
         kind = "circles" if "radius" in obstacle.outline else "polygons"
         content[kind].append({"name": obstacle.name, **obstacle.outline})
@@ -72,30 +63,5 @@ def _collision_shapes(model: Element) -> Iterator[tuple[Element, Transform]]:
     for nested in model.iterchildren("model", "include"):
         raise error_at(nested, f"the checker cannot see into this nested <{nested.tag}>")
     for link in model.iterfind("link"):
-        for collision in link.iterfind("collision"):
-            for shape in collision.iterfind("geometry/*"):
-                yield shape, pose_of(link) @ pose_of(collision)
-
-
-def _outline(shape: Element, pose: Transform, height: float) -> dict[str, Any] | None:
-    """Return the outline of a shape, if it is in the way. Its pose's z counts from the floor."""
-    if shape.tag == "plane":
-        normal = vector(text_in(shape, "normal", "0 0 1"), shape)
-        if _is_vertical(rotate(pose.rotation, normal)) and pose.position[2] <= _FLOOR:
-            return None
-    if not (bounds := shape_bounds(shape)):
-        raise error_at(shape, f"the checker cannot outline this <{shape.tag}>; use boxes")
-    corners = [pose.apply(corner) for corner in itertools.product(*zip(*bounds, strict=True))]
-    if max(z for *_, z in corners) <= _FLOOR or min(z for *_, z in corners) > height:
-        return None
-    is_upright = _is_vertical(rotate(pose.rotation, (0, 0, 1)))
-    if shape.tag == "sphere" or (shape.tag in _ROUND_WHEN_UPRIGHT and is_upright):
-        return {"x": pose.position[0], "y": pose.position[1], "radius": bounds[1][0]}
-    hull = shapely.MultiPoint([(round(x, 9), round(y, 9)) for x, y, _ in corners]).convex_hull
-    if not hull.area:
-        hull = hull.buffer(1e-6, cap_style="square")
-    return {"points": shapely.get_coordinates(hull)[:-1].tolist()}
-
-
-def _is_vertical(direction: tuple[float, float, float]) -> bool:
-    return abs(direction[0]) + abs(direction[1]) < 1e-4 * abs(direction[2])
+        for shape, pose in link_shapes(link):
+            yield shape, pose_of(link) @ pose

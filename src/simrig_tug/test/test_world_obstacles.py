@@ -1,5 +1,6 @@
 import pytest
 import shapely
+import trimesh
 from lxml import etree
 
 from simrig_core import InputError
@@ -41,6 +42,20 @@ def test_shapes_are_placed_by_model_link_and_collision():
 @pytest.mark.parametrize(("z", "count"), [(-0.5, 0), (-0.48, 1), (1.09, 1), (1.2, 0)])
 def test_floors_and_ceilings_are_no_obstacles(floor, z, count):
     assert len(obstacles_of(model(CUBE, f"0 0 {floor + z} 0 0 0"), floor=floor)) == count
+
+
+def test_a_leaning_beam_is_in_the_way_only_as_far_as_it_is_low():
+    [beam] = obstacles_of(model("<box><size>10 1 0</size></box>", "0 0 0 0 -45 0"))
+    assert bounds(beam) == pytest.approx((9.5, 1.01, 10.5, 1.6))
+
+
+def test_a_mesh_of_a_room_leaves_its_inside_free(tmp_path):
+    trimesh.creation.annulus(r_min=3, r_max=3.2, height=2, sections=64).export(tmp_path / "a.stl")
+    found = obstacles_of(model(f"<mesh><uri>{tmp_path}/a.stl</uri><scale>2 2 1</scale></mesh>"))
+    walls = shapely.union_all([shapely.Polygon(each.outline["points"]) for each in found])
+    assert walls.distance(shapely.Point(10, 1)) == pytest.approx(6, abs=0.02)
+    assert walls.bounds == pytest.approx((3.6, -5.4, 16.4, 7.4), abs=0.01)
+    assert shapely.box(0, -9, 20, 9).difference(walls).geom_type == "MultiPolygon", "it is closed"
 
 
 def test_the_ground_under_a_quay_is_no_obstacle():

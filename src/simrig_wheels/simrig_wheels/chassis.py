@@ -90,6 +90,12 @@ class Chassis(NamedTuple):
         return (fmean(speed for _, speed in speeds) + middle * turn, left, turn)
 
     @property
+    def turning_radius(self) -> float:
+        """That of the tightest turn that any of Gazebo's drives would give it; 0 is on the spot."""
+        radii = (abs(p.x) / math.sin(p.limit) + abs(p.y) for p in self.pivots)
+        return max(radii, default=0.0)
+
+    @property
     def _turns_on_the_spot(self) -> bool:
         """Whether it is a tricycle whose steered wheel drives it."""
         return len(self.pivots) == 1 and all(wheel.pivot == 0 for wheel in self.wheels)

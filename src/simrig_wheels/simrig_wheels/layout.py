@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from simrig_core.errors import InputError, Place, unknown_choice
 from simrig_core.transforms import Vector, rotate
@@ -41,6 +42,14 @@ class Layout:
     def axis(self, joint: Joint) -> Vector:
         """Return a joint's direction."""
         return rotate((self.poses[joint.parent] @ joint.parent_from_joint).rotation, joint.axis)
+
+    def axle(self, chassis: Chassis) -> tuple[float, float]:
+        """Return x and y of the point that a chassis' twist is of."""
+        spots = [(self.position(self._joints[p.joint]), p.x) for p in chassis.pivots]
+        spots = spots or [(self.position(self._joints[w.joint]), 0.0) for w in chassis.wheels]
+        if not spots:
+            return 0.0, 0.0
+        return fmean(x - ahead for (x, _, _), ahead in spots), fmean(y for (_, y, _), _ in spots)
 
     def carriers(self, link: str) -> list[Joint]:
         """Return the joints that move between a link and the root, the nearest first."""

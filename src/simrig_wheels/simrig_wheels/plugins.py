@@ -82,7 +82,7 @@ def _chassis(system: str, plugin: Element, layout: Layout) -> Chassis:
             joints("left_steering", "right_steering"),
             (radius, track, length("wheel_base", 1.0), pins),
             place(plugin),
-            limit=number_in(plugin, "steering_limit", math.inf),
+            limit=number_in(plugin, "steering_limit", 0.5),
         )
     lever, sides = length("wheel_separation", 1.0) / 2, {"left": (1, 0), "right": (-1, 0)}
     if system == "MecanumDrive":

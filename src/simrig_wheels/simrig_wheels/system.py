@@ -1,7 +1,7 @@
 """A base's Gazebo system: it obeys commands, and reckons its way from the wheels.
 
 It takes `("command", *speeds)` from its node, with the six numbers of a Twist, and
-`("drive", forward, turn, sideways)` from a script. It sends its node
+`("drive", forward, turn[, sideways])` from a script or the navigator. It sends its node
 `(time, root, base, twist, is_sample)`: the root link's true pose, the base's pose and twist by the
 odometry, and whether the odometry's topic is due. Both poses are of one instant.
 """
@@ -74,7 +74,7 @@ class Wheels(System):
         source, *speeds = message
         self._lapses = math.inf
         if source == "drive":
-            forward, turn, sideways = speeds
+            forward, turn, sideways = (*speeds, 0.0)[:3]
             speeds = [forward, sideways, 0.0, 0.0, 0.0, turn]
         elif self._mechanics.timeout:
             self._lapses = start_of_step(info) + self._mechanics.timeout

@@ -9,6 +9,7 @@ from pathlib import Path
 from simrig_bringup.installed import model_folders, shipped
 from simrig_bringup.kinds.control import StandIns, add_mimics, own_controllers, stand_in, unpowered
 from simrig_bringup.kinds.dance import dancer
+from simrig_bringup.kinds.goals import GoalKeys, with_navigator
 from simrig_bringup.kinds.own_tf import with_own_tf
 from simrig_bringup.kinds.wheels import Drivetrain
 from simrig_bringup.nodes import Node
@@ -20,6 +21,7 @@ from simrig_core.yaml_reader import Value
 from simrig_description.control import Control, is_control_plugin
 from simrig_description.grounding import lifted, mask_fixed_base
 from simrig_description.model.kinematics import Joint
+from simrig_description.model.shapes import lowest_point
 from simrig_description.own_file import load_own_file, parse_xacro_args
 from simrig_description.poses import Placing, read_placing
 from simrig_description.report import Report
@@ -56,7 +58,7 @@ def _files(value: Value) -> tuple[Path, ...]:
 
 
 @dataclass(frozen=True)
-class Keys:
+class Keys(GoalKeys):
     """Its arguments."""
 
     model: Value = argument("roboy", as_given, "a URDF, xacro or SDF file, a folder, or a name")
@@ -184,7 +186,9 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         remarks=f"{remarks}{report}{summary}",
         ready_note=f"/{namespace}" if entry.name else robot.name,
     )
-    part = drivetrain.fit(part, passive, keys.pose_rate, site)
+    part, vehicle = drivetrain.fit(part, passive, keys.pose_rate, site), drivetrain.vehicle()
+    floor = robot.pose.position[2] + lowest_point(model, robot.pose.rotation) if vehicle else 0.0
+    part = with_navigator(part, keys, site, vehicle, namespace, floor)
     return with_own_tf(part) if keys.tf == "own" else part
 
 

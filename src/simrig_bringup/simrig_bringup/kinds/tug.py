@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simrig_bringup.installed import find_file
+from simrig_bringup.kinds.goals import GoalKeys, with_navigator
 from simrig_bringup.kinds.wheels import true_frames
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, StartOdometry, Tools, Wait
@@ -12,6 +13,7 @@ from simrig_core.files import write_file
 from simrig_core.yaml_reader import Value
 from simrig_description.poses import Placing, read_placing
 from simrig_footprint.names import CHECK_SERVICE, MAP_TOPIC, MARKERS_TOPIC, VERDICT_TOPIC
+from simrig_navigator.vehicle import Vehicle
 from simrig_tug.model import TOP_SPEED
 from simrig_tug.names import WORLD_FRAME, Names
 from simrig_tug.steering import SYSTEM_KIND
@@ -25,7 +27,7 @@ def _speed(value: Value) -> float:
 
 
 @dataclass(frozen=True)
-class Keys:
+class Keys(GoalKeys):
     """Its arguments."""
 
     footprint: Path = argument(
@@ -67,7 +69,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     driver = tug.driver_parameters() | true_frames(names.frame_prefix, site, tug.pose)
     # The run's own map is among the obstacles already, as walls.
     remappings = {MAP_TOPIC: "~/map"} if site.has_map else {}
-    return Part(
+    part = Part(
         model=tug.steered_model(site.world.get("name", ""), keys.speed, keys.drive),
         body=Body(tug.urdf, namespace, tools),
         nodes=(
@@ -89,3 +91,11 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         controls={"drive": {"system": SYSTEM_KIND}},
         ready_note=f"route {keys.route.stem}" if keys.route and not namespace else f"/{namespace}",
     )
+    vehicle = Vehicle(
+        SYSTEM_KIND,
+        speed=keys.speed,
+        reverse_speed=0.6 * keys.speed,
+        footprint=str(keys.footprint),
+        hitches=tuple(tug.max_angles),
+    )
+    return with_navigator(part, keys, site, vehicle, namespace, tug.pose.position[2])

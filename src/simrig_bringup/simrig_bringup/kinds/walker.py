@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from simrig_bringup.kinds.goals import GoalKeys, with_navigator
 from simrig_bringup.kinds.wheels import true_frames
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Entry, Part, Site, Tools, Wait
@@ -15,6 +16,7 @@ from simrig_description import load_robot
 from simrig_description.elements import set_pose
 from simrig_description.poses import Placing, read_placing
 from simrig_description.systems import python_system
+from simrig_navigator.vehicle import Vehicle
 from simrig_walker import body as walker
 from simrig_walker import names
 from simrig_walker.figure import FIGURE_SIZE, Block, figure
@@ -24,7 +26,7 @@ from simrig_walker.model import walker_sdf
 
 
 @dataclass(frozen=True)
-class Keys:
+class Keys(GoalKeys):
     """Its arguments."""
 
     mesh: Path | None = optional(
@@ -81,7 +83,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
     }
     node = Node("simrig_walker", "walker", parameters, namespace=entry.namespace, side="sim")
     waits = Wait("message", names.odometry_topic(name), "sim"), Wait("subscriber", commands, "sim")
-    return Part(
+    part = Part(
         model=model,
         body=seen,
         nodes=(node,) * keys.control,
@@ -92,6 +94,8 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         controls={"drive": {"system": names.SYSTEM_KIND}} if keys.control else {},
         ready_note=note,
     )
+    vehicle = Vehicle(names.SYSTEM_KIND, speed=1.0, reverse_speed=0.0, turn_rate=1.5)
+    return with_navigator(part, keys, site, vehicle if keys.control else None, name, ground)
 
 
 def _hiker(entry: Entry, keys: Keys) -> tuple[walker.Body, list[Block]]:

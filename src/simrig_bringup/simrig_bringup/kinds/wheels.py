@@ -11,6 +11,7 @@ from simrig_description.control import Control, Controller
 from simrig_description.elements import place
 from simrig_description.report import Report
 from simrig_description.robot import Robot
+from simrig_navigator.vehicle import Vehicle
 from simrig_wheels.base import KIND, Base
 from simrig_wheels.controllers import base_of_controller, is_drive, unused_parameters
 from simrig_wheels.layout import Layout
@@ -18,7 +19,7 @@ from simrig_wheels.model import fit_base
 from simrig_wheels.plugins import base_of_plugin
 
 DRIVE_SPEED = 0.5
-"""m/s, that the viewer's Drive tool asks of a robot's own drive."""
+"""m/s, that the viewer's Drive tool and the navigator ask of a robot's own drive."""
 
 _FIXED_FRAMES = ("world", "map")
 
@@ -69,6 +70,20 @@ class Drivetrain:
         if self._is_held or not self._base or self._base.slides:
             return set()
         return Layout(self._robot).rolling_joints(self._base.joints)
+
+    def vehicle(self) -> Vehicle | None:
+        """Return how a navigator may drive it, if simrig has its commands and it is free."""
+        if not (self._base and self._base.command_topics) or self._is_held:
+            return None
+        chassis, (forward, _, turn) = self._base.mechanics.chassis, self._base.mechanics.limits
+        return Vehicle(
+            KIND,
+            speed=min(DRIVE_SPEED, forward.highest),
+            reverse_speed=max(min(0.6 * DRIVE_SPEED, -forward.lowest), 0.0),
+            turn_rate=min(1.0, turn.highest, -turn.lowest),
+            turning_radius=chassis.turning_radius,
+            axle=Layout(self._robot).axle(chassis),
+        )
 
     def fit(self, part: Part, passive: Collection[str], rate: float, site: Site) -> Part:
         """Return the robot's part with its drive. `rate` is TF's, in a simulated second."""

@@ -115,6 +115,7 @@ def _survey(setup: Setup, parts: Sequence[Part]) -> None:
             if part.shapes is not None:
                 solids.add_model(part.shapes)
         for path, survey in surveys.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
             write_file(path, survey(solids.element))
 
 

@@ -61,7 +61,7 @@ def _robot(entry: Entry, site: Site, faults: Faults) -> Part | None:
         cameras = read_arguments(CameraOptions, entry.values)
     with faults.gather(entry.place):
         part = kind.describe(entry, read_arguments(kind.Keys, entry.values), site)
-        further = entry.further_topics
+        further = {**part.further_topics, **entry.further_topics}
         return replace(part, place=entry.place, camera_options=cameras, further_topics=further)
     return None
 

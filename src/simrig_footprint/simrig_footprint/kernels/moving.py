@@ -48,7 +48,9 @@ def _chord_gap(
         least = min(least, geometry.segment_to_outline(b0, b1, points, body.first, body.stop))
         for index in range(body.first, body.stop):
             c0 = geometry.out_of(start, points[index, 0], points[index, 1])
-            c1 = geometry.between(c0, geometry.out_of(end, points[index, 0], points[index, 1]), part)
+            c1 = geometry.between(
+                c0, geometry.out_of(end, points[index, 0], points[index, 1]), part
+            )
             least = min(least, geometry.segment_to_segment(c0, c1, a, b))
     return float(math.sqrt(least) - radii)
 

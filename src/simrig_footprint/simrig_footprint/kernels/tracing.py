@@ -184,8 +184,8 @@ def trace(
 ) -> tuple[int, float, int]:
     """Follow the legs from `track.yaws[0]`, until they end or a trailer jackknifes or is lost.
 
-    Return the outcome, the number of samples, and the link that the outcome is about; or what is too
-    many, and how many. The slack holds for obstacle points up to `horizon` metres from a body.
+    Return the outcome, the number of samples, and the link that it is about; or what is too many,
+    and how many. The slack holds for obstacle points up to `horizon` metres from a body.
     """
     budget, margin = ERROR_SHARE * tolerance, STRIDE + tolerance + horizon
     track.distances[0] = 0.0

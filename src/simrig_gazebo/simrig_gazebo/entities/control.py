@@ -1,9 +1,11 @@
 """Spawning, deleting, listing, measuring and placing models. Each call returns once it is done."""
 
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from simrig_core.errors import SimrigError, unknown_choice
+from simrig_core.files import write_file
 from simrig_core.transforms import Transform, Vector
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.entities.inside import Inside
@@ -14,6 +16,7 @@ from simrig_gazebo.worker import Worker
 from simrig_systems.entities import OWN_PREFIX
 from simrig_systems.motion import Motion
 from simrig_systems.raw_ecm import component_type
+from simrig_systems.run_folder import spawned_file
 
 _READING_SECONDS = 45.0
 
@@ -61,6 +64,7 @@ class EntityControl:
         """May be ended between calls."""
         self._world, self._folders, self._patience, self._render = world, folders, patience, render
         self._inside = Inside(world, patience)
+        self._spawned: dict[str, Path] = {}
 
     def models(self) -> dict[str, Model]:
         """Return the models by name, without simrig's own."""
@@ -102,6 +106,9 @@ class EntityControl:
         request = message_type("EntityFactory")(sdf=sdf, name=name)
         p, q = request.pose.position, request.pose.orientation
         (p.x, p.y, p.z), (q.x, q.y, q.z, q.w) = pose
+        if file := spawned_file(name):  # Gazebo does not tell a navigator of a model's shapes.
+            write_file(file, sdf)
+            self._spawned[name] = file
         self._order("create", request)
         if name not in self.models():
             raise SimrigError("Gazebo refused the model; its output says why")
@@ -118,7 +125,14 @@ class EntityControl:
         self._order("remove", message_type("Entity")(id=model.entity))
         if name in self.models():
             raise SimrigError(f"Gazebo did not remove {name!r}; its output says why")
+        if file := self._spawned.pop(name, None):
+            file.unlink()
         self._render()
+
+    def forget_spawned(self) -> None:
+        """Prepare for a reset."""
+        while self._spawned:
+            self._spawned.popitem()[1].unlink()
 
     def measure(self, name: str) -> tuple[float, Motion]:
         """Return the simulated seconds, and a model's motion in the world at that time."""

@@ -43,6 +43,8 @@ _LANES = -2
 """The level of the large cells in which the other tree looks for a node to meet."""
 _TIGHT = 3
 """The first level that counts as a tight place."""
+_FAR = 100
+"""Cells."""
 _PROBE = 4
 """The row of a room's states that holds where it looks."""
 
@@ -151,7 +153,8 @@ def _add_child(
     source, above = tree.states[parent], tree.nodes[parent]
     state, node = tree.states[index], tree.nodes[index]
     node.cost = above.cost + cost_of(rig, length, turn, above.length)
-    node.length, node.turn, node.parent, node.is_tried = length, turn, parent, 0
+    node.length, node.turn, node.parent = length, turn, parent
+    node.is_priced = node.is_expanded = 0
     node.growth, node.play = 0.0, math.inf
     if len(tree.gains):
         growth = growth_over(rig, length)
@@ -216,7 +219,7 @@ def _expand(
         piece = (parent, length / 2**level, turn / 2**level)
         _add_child(site, raster, distances, tree, aim, piece, level, bound)
         # In a tight place, going as far as one can makes for the fewest changes of direction.
-        if node.is_tried < 2 and level >= _TIGHT:
+        if not node.is_expanded and level >= _TIGHT:
             part = _free_part(site, room, source, tree.way * length, tree.way * turn)
             if part > 1 / 2**level:
                 piece = (parent, part * length, part * turn)
@@ -256,7 +259,12 @@ def _shoot(
         if tree.way < 0:
             a, b, early, late = b, a, late, early
         limit, gears = bound - early.cost - late.cost, (early.length, late.length)
-        if math.hypot(b[0] - a[0], b[1] - a[1]) < limit:
+        apart = math.hypot(b[0] - a[0], b[1] - a[1])
+        # A shot's work grows with its length, so long ones are taken less often.
+        if (
+            apart < limit
+            and (tree.counts[EXPANSIONS] - 1) % (int(apart / tree.cell) // _FAR * 2 + 1) == 0
+        ):
             count, _ = connect(site, raster, room, a, b, gears, site.rig.radius, late.play, limit)
             if count:
                 tree.counts[FOUND_NODE], tree.counts[FOUND_OTHER] = index, partner
@@ -293,8 +301,8 @@ def grow(
         state, node, is_found = tree.states[index], tree.nodes[index], False
         if not _is_hopeful(node, bound):
             continue
-        if not (node.is_outbid or node.is_tried) and other.has_one_heading:
-            node.is_tried, rig = 1, site.rig
+        if not (node.is_outbid or node.is_priced) and other.has_one_heading:
+            node.is_priced, rig = 1, site.rig
             if tree.way > 0:
                 count = price_words(rig, room, state, aim, rig.radius, node.length, 0.0)
             else:
@@ -307,8 +315,9 @@ def grow(
         tree.counts[EXPANSIONS] += 1
         if not node.is_outbid:
             _expand(site, raster, distances, room, tree, aim, index, bound)
-            is_found = node.is_tried < 2 and _shoot(site, raster, room, tree, other, index, bound)
-            node.is_tried = 2
+            if not node.is_expanded:
+                node.is_expanded = 1
+                is_found = _shoot(site, raster, room, tree, other, index, bound)
         _enqueue(tree, index, _vacancy(tree, state, node.length, node.cost, level + 1, LEVELS))
         if is_found:
             return True

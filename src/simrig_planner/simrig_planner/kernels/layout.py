@@ -68,8 +68,13 @@ class Room(NamedTuple):
     algebra: Floats
 
 
-NODE = record("cost guess growth play length turn", "parent level is_tried is_outbid")
-"""Of a hybrid search. The piece, in the order of driving, lies between it and its parent."""
+NODE = record("cost guess growth play length turn", "parent level is_priced is_expanded is_outbid")
+"""Of a hybrid search. The piece, in the order of driving, lies between it and its parent.
+
+`guess` is the cost still to come, and `is_priced` says that it allows for the turning radius.
+`growth` is the logarithm of what reversing has made of an error in a hitch angle, and `play` the
+error that the rest of the way to the goal forgives. An outbid node has lost its cell to another.
+"""
 
 CLAIM = record("", "key node next")
 MOVE = record("length curvature steadying", "")
@@ -101,6 +106,8 @@ class Lattice(NamedTuple):
     """Whether all its roots face the same way."""
 
 
+WORK = 1
+
 BRANCH = record("cost gear", "parent low high axis")
 """Of an RRT: the way to its parent, and its two children in a k-d tree."""
 
@@ -111,7 +118,7 @@ class Bush(NamedTuple):
     way: float
     states: Floats
     branches: Any
-    count: NDArray[np.int64]
-    """Holds the number of nodes, and the work done so far."""
+    counts: NDArray[np.int64]
+    """NODES, and the WORK done so far."""
     stack: NDArray[np.int64]
     near: NDArray[np.int64]

@@ -4,10 +4,12 @@ import math
 
 from simrig_footprint.kernels.compiling import inlined, kernel, shared
 from simrig_footprint.shapes import Floats
-from simrig_planner.kernels.layout import Bush, Room, Site
+from simrig_planner.kernels.layout import NODES, WORK, Bush, Room, Site
 from simrig_planner.kernels.rolling import copy, cost_of, roll
 
 _SAME_PLACE = 1e-9
+_WORK_OF_A_MOVE = 30
+"""Looking at a node of the k-d tree is 1."""
 
 
 @inlined
@@ -68,7 +70,7 @@ def _look_round(bush: Bush, x: float, y: float, radius: float) -> tuple[int, int
             index = branch.high if beyond < 0 else branch.low
             if not index or beyond * beyond > max(least, radius * radius):
                 continue
-        bush.count[1] += 1
+        bush.counts[WORK] += 1
         branch, dx, dy = bush.branches[index], x - bush.states[index, 0], y - bush.states[index, 1]
         square = dx * dx + dy * dy
         if square < least:
@@ -85,11 +87,11 @@ def _look_round(bush: Bush, x: float, y: float, radius: float) -> tuple[int, int
 @kernel
 def adopt(bush: Bush, parent: int, gear: float, cost: float) -> int:
     """Make a node of the first unused state, and return it. A root's parent is -1."""
-    index, above = bush.count[0], 0
+    index, above = bush.counts[NODES], 0
     branch, state = bush.branches[index], bush.states[index]
     branch.parent, branch.gear, branch.cost = parent, gear, cost
     branch.low = branch.high = branch.axis = 0
-    bush.count[0] += 1
+    bush.counts[NODES] += 1
     while above != index:
         fork = bush.branches[above]
         branch.axis = 1 - fork.axis
@@ -103,8 +105,8 @@ def adopt(bush: Bush, parent: int, gear: float, cost: float) -> int:
 @shared
 def _go(site: Site, bush: Bush, parent: int, heading: float, length: float) -> bool:
     """Turn to a heading and move from a node, into the first unused state. Return if it is free."""
-    state = bush.states[bush.count[0]]
-    bush.count[1] += 30
+    state = bush.states[bush.counts[NODES]]
+    bush.counts[WORK] += _WORK_OF_A_MOVE
     if not cost_of(site.rig, bush.way * length, 0.0, 0.0) < math.inf:
         return False
     copy(bush.states[parent], state)
@@ -127,13 +129,14 @@ def _head_for(site: Site, bush: Bush, parent: int, x: float, y: float, step: flo
 @shared
 def _extend(site: Site, bush: Bush, sample: Floats, step: float) -> tuple[int, float]:
     """Go from the nearest node towards a sample. Return that node, and what `_head_for` does."""
-    parent, _ = _look_round(bush, sample[0], sample[1], 0.0)
-    length = _head_for(site, bush, parent, sample[0], sample[1], step * (0.1 + sample[2]))
+    x, y, way, swerve, choice = sample[0], sample[1], sample[2], sample[3], sample[4]
+    parent, _ = _look_round(bush, x, y, 0.0)
+    length = _head_for(site, bush, parent, x, y, step * (0.1 + abs(way)))
     if not length:
-        # Where there is no room to face the sample, there may be room to edge along.
-        parent = min(parent + int(sample[2] * 1e6) % 2 * int(sample[2] * 1e3), bush.count[0] - 1)
-        heading = bush.states[parent, 2] + sample[3] ** 5
-        length = step * (2 * (sample[2] * 1e4 % 1) - 1) ** 3
+        # Where there is no room to face the sample, there may be room to edge along: mostly a
+        # short way and nearly straight, and half the time from a younger node.
+        parent += int(max(choice, 0.0) * (bush.counts[NODES] - parent))
+        length, heading = step * way**3, bush.states[parent, 2] + swerve**5
         length = bush.way * length if _go(site, bush, parent, heading, length) else 0.0
     return parent, length
 
@@ -144,7 +147,7 @@ def grow_together(
 ) -> tuple[int, int]:
     """Grow the start's and the goal's tree in turn. Return their nodes once linked, or -1s.
 
-    A sample is x, y, a number from 0 to 1, and one from -1 to 1. The link is left in the room.
+    A sample is x, y, and three random numbers from -1 to 1. The link is left in the room.
     """
     for row in range(len(samples)):
         bush, other = (second, first) if row % 2 else (first, second)
@@ -160,14 +163,16 @@ def grow_together(
 
 
 @kernel
-def improve(site: Site, room: Room, bush: Bush, samples: Floats, step: float, radius: float) -> None:
+def improve(
+    site: Site, room: Room, bush: Bush, samples: Floats, step: float, radius: float
+) -> None:
     """Add the samples as RRT* does: each takes its best parent, and offers itself to the others."""
     rig, branches = site.rig, bush.branches
     for row in range(len(samples)):
         parent, length = _extend(site, bush, samples[row], step)
         if not length:
             continue
-        state, best = bush.states[bush.count[0]], room.states[1]
+        state, best = bush.states[bush.counts[NODES]], room.states[1]
         copy(state, best)
         cost = branches[parent].cost + cost_of(rig, length, 0.0, 0.0)
         _, count = _look_round(bush, best[0], best[1], radius)
@@ -184,7 +189,7 @@ def improve(site: Site, room: Room, bush: Bush, samples: Floats, step: float, ra
         for other in bush.near[:count]:
             branch, there = branches[other], bush.states[other]
             if cost + math.hypot(there[0] - best[0], there[1] - best[1]) < branch.cost:
-                bush.count[1] += 30
+                bush.counts[WORK] += _WORK_OF_A_MOVE
                 if link(site, room, best, there, (0.0, 0.0), math.inf)[0] and room.pieces[1, 0]:
                     through = cost + cost_of(rig, room.pieces[1, 0], 0.0, 0.0)
                     if through < branch.cost:

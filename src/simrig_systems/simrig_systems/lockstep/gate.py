@@ -28,7 +28,7 @@ from simrig_systems.lockstep.readings import Readings
 from simrig_systems.lockstep.server import Server
 from simrig_systems.lockstep.taps import Taps
 from simrig_systems.run_folder import run_file
-from simrig_systems.system import FAILURES, RUNNERS, as_xml
+from simrig_systems.system import ASKING, FAILURES, RUNNERS, as_xml
 
 REPORT_GAP = 0.1
 """Wall-clock seconds between two regular reports, as between Gazebo's own statistics."""
@@ -125,7 +125,7 @@ class Gate:
             if (self._state == "free" or self._steps) and time.monotonic() >= self._poll_due:
                 self._poll_due = time.monotonic() + _POLL_GAP
                 self._serve(0.0)
-            if self._state != "free" and not self._steps:
+            if self._must_wait():
                 self._stand_still()
         except Exception:
             self._fail()
@@ -155,11 +155,16 @@ class Gate:
             else:
                 steps.asker.answer((steps.taken, cause))
 
+    def _must_wait(self) -> bool:
+        if self._state == "free":
+            return False
+        return not self._steps or (bool(ASKING) and any(r.is_waiting() for r in list(ASKING)))
+
     def _stand_still(self) -> None:
         """Wait, and repeat what Gazebo would in a pause: its streams drop the last of a burst."""
         tick_due = poses_due = time.monotonic() + _FIRST_TICK
         repeats: list[tuple[str, str, bytes]] = []
-        while self._state != "free" and not self._steps:
+        while self._must_wait():
             if (now := time.monotonic()) >= tick_due:
                 tick_due = now + _TICK_GAP
                 clock = wire.clock(self._now_ns, time.time_ns())
@@ -171,7 +176,8 @@ class Gate:
                     poses_due = now + _POSES_GAP
                     for repeat in (repeats := repeats or self._poses_and_joints()):
                         transport.publish(*repeat)
-            self._serve(0.001 if self._waits else max(0.0, tick_due - time.monotonic()))
+            is_expecting = self._waits or self._steps
+            self._serve(0.001 if is_expecting else max(0.0, tick_due - time.monotonic()))
 
     def _poses_and_joints(self) -> list[tuple[str, str, bytes]]:
         readings = self._readings

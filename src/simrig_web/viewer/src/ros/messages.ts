@@ -57,14 +57,23 @@ export interface Verdict {
   obstacle: string;
 }
 
+export interface GoalProgress {
+  state: string;
+  message: string;
+  goal: Pose;
+  remaining: number;
+}
+
 /** Each message type that the viewer subscribes to. */
 export interface Messages {
+  "nav_msgs/msg/Path": { poses: { pose: Pose }[] };
   "rosgraph_msgs/msg/Clock": { clock: Time };
   "sensor_msgs/msg/CameraInfo": { height: number; k: number[] };
   "sensor_msgs/msg/CompressedImage": { data: Uint8Array<ArrayBuffer> };
   "sensor_msgs/msg/Image": Image;
   "sensor_msgs/msg/JointState": { name: string[]; position: ArrayLike<number | null> };
   "simrig_msgs/msg/FootprintVerdict": Verdict;
+  "simrig_msgs/msg/GoalProgress": GoalProgress;
   "std_msgs/msg/Bool": { data: boolean };
   "std_msgs/msg/String": { data: string };
   "tf2_msgs/msg/TFMessage": { transforms: TransformStamped[] };

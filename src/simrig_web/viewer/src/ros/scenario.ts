@@ -23,6 +23,7 @@ export interface RobotOffer {
   look_joints?: { yaw?: string; pitch?: string };
   dance?: { start_service: string; stop_service: string; running_topic: string };
   footprint?: FootprintOffer;
+  go_to?: GoToOffer;
 }
 
 export interface CameraOffer {
@@ -40,6 +41,14 @@ export interface FootprintOffer {
   verdict_topic: string;
   markers_topic: string;
   /** The height of the ground that the robot drives on. */
+  floor: number;
+}
+
+export interface GoToOffer {
+  goal_topic: string;
+  plan_topic: string;
+  progress_topic: string;
+  cancel_service: string;
   floor: number;
 }
 

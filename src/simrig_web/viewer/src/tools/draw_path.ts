@@ -1,4 +1,4 @@
-import { Vector3 } from "three";
+import type { Vector3 } from "three";
 import type { Pose, Verdict } from "../ros/messages";
 import { FIXED_FRAME, type FootprintOffer } from "../ros/scenario";
 import { Markers } from "../scene/markers";
@@ -7,9 +7,6 @@ import { button, facts, html } from "../ui/dom";
 import { AMBER, Overlay } from "./overlay";
 import { posesThrough } from "./route";
 import type { Bench, Gesture, Pointer, Tool } from "./tool";
-
-const UP = new Vector3(0, 0, 1);
-const FARTHEST = 300;
 
 /** Metres between the points kept of a stroke. Closer ones would pass on the hand's tremor. */
 const STROKE_SPACING = 0.4;
@@ -59,15 +56,15 @@ export class DrawPath implements Tool {
   }
 
   hover(pointer: Pointer): boolean {
-    return groundAt(pointer, this.offer.floor) !== null;
+    return pointer.onFloor(this.offer.floor) !== null;
   }
 
   press(down: Pointer): Gesture | null {
-    if (down.hasShift || !groundAt(down, this.offer.floor)) return null;
+    if (down.hasShift || !down.onFloor(this.offer.floor)) return null;
     const stroke: Vector3[] = [];
     let last = down;
     const extend = (spacing: number) => {
-      const [point, end] = [groundAt(last, this.offer.floor), this.strokes.flat().at(-1)];
+      const [point, end] = [last.onFloor(this.offer.floor), this.strokes.flat().at(-1)];
       if (!point || (end && end.distanceTo(point) < spacing)) return;
       stroke.push(point);
       this.draw();
@@ -133,9 +130,4 @@ export class DrawPath implements Tool {
     this.verdict.dataset.outcome = outcome;
     this.verdict.replaceChildren(html("h2", {}, title), text && html("p", {}, text));
   }
-}
-
-function groundAt(pointer: Pointer, floor: number): Vector3 | null {
-  const point = pointer.onPlane(new Vector3(0, 0, floor), UP);
-  return point && point.distanceTo(pointer.camera.position) < FARTHEST ? point : null;
 }

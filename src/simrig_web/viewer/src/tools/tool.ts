@@ -4,6 +4,8 @@ import type { Stage } from "../scene/stage";
 import type { Simulation } from "../simulation";
 import type { IconName } from "../ui/icons";
 
+const FARTHEST = 300;
+
 /** What every tool works with. */
 export interface Bench {
   simulation: Simulation;
@@ -64,5 +66,11 @@ export class Pointer {
   onPlane(through: Vector3, normal = this.camera.getWorldDirection(new Vector3())): Vector3 | null {
     const plane = new Plane().setFromNormalAndCoplanarPoint(normal, through);
     return this.caster.ray.intersectPlane(plane, new Vector3());
+  }
+
+  /** Return where it points on a level floor, unless that is near the horizon. */
+  onFloor(height: number): Vector3 | null {
+    const point = this.onPlane(new Vector3(0, 0, height), new Vector3(0, 0, 1));
+    return point && point.distanceTo(this.camera.position) < FARTHEST ? point : null;
   }
 }

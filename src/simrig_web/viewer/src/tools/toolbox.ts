@@ -7,6 +7,7 @@ import { Wheel } from "../ui/wheel";
 import { DragJoint } from "./drag_joint";
 import { DrawPath } from "./draw_path";
 import { Drive } from "./drive";
+import { GoTo } from "./go_to";
 import { Inspect } from "./inspect";
 import { Move } from "./move";
 import { Push } from "./push";
@@ -28,6 +29,7 @@ function offeredTools(bench: Bench): [Tool, ...Tool[]] {
   if (anyRobotHas("force_topic")) tools.push(new Push(bench));
   if (anyRobotHas("cmd_vel_topic")) tools.push(new Drive(bench.simulation));
   if (anyRobotHas("footprint")) tools.push(new DrawPath(bench));
+  if (anyRobotHas("go_to")) tools.push(new GoTo(bench));
   return tools;
 }
 

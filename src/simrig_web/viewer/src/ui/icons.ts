@@ -16,6 +16,7 @@ const PATHS = {
   push: "M2 12h11M9 8l4 4-4 4M16.5 4H21v16h-4.5z",
   drive: `${circle(12, 12, 9)}${circle(12, 12, 2)}M3.2 10.5L10 12M20.8 10.5L14 12M12 14v7`,
   path: `${circle(5, 19, 2)}${circle(19, 5, 2)}M7 19h8.5a3.5 3.5 0 0 0 0-7h-7a3.5 3.5 0 0 1 0-7H17`,
+  goal: `M12 21q-7-7-7-11a7 7 0 0 1 14 0q0 4-7 11z${circle(12, 10, 2.5)}`,
   pause: "M8.5 5v14M15.5 5v14",
   play: "M7 4.5v15L19 12z",
   stop: "M6 6h12v12H6z",
