@@ -6,6 +6,7 @@ import os
 import select
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -63,8 +64,17 @@ class Worker:
 
 def serve(answer: Callable[..., Any]) -> None:
     """Be the process: call `answer` with the arguments of each call."""
+    threading.Thread(target=_end_with_the_caller, daemon=True).start()
     # What a library prints must not be taken for an answer.
     with open(os.dup(1), "w") as answers:
         os.dup2(2, 1)
         for line in sys.stdin:
             print(json.dumps(answer(*json.loads(line))), file=answers, flush=True)
+
+
+def _end_with_the_caller() -> None:
+    """End the process once its input is closed, even in the middle of a long answer."""
+    hang_up = select.poll()
+    hang_up.register(sys.stdin, select.POLLHUP)
+    hang_up.poll()
+    os._exit(0)

@@ -11,7 +11,6 @@ from lxml import etree
 from simrig_core.errors import InputError
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import Element, add_element
-from simrig_description.elements import unused_name
 from simrig_description.model.outlines import link_shapes, outlines, surface_points
 from simrig_footprint import Body, Circle, Footprint, Polygon
 from simrig_footprint.shapes import Floats, Shape, placed
@@ -57,9 +56,11 @@ class Surroundings:
         return np.concatenate(points)
 
     def obstacles(self, links: Iterable[Sighting], floor: float, height: float) -> dict[str, Shape]:
-        """Return what of the links is between a floor and so many metres above it, by name."""
+        """Return what of the links is between a floor and so many metres above it.
+
+        Each shape is named after its model, with a space and a number.
+        """
         found: dict[str, Shape] = {}
-        counts: dict[str, int] = {}
         for each in links:
             model, link, pose, _ = each
             solids = self._shapes(each)
@@ -69,8 +70,7 @@ class Surroundings:
                 place = Transform((0.0, 0.0, -floor)) @ Transform(*pose)
                 self._outlines[model, link] = facts, list(_outlined(model, solids, place, height))
             for shape in self._outlines[model, link][1]:
-                counts[model] = number = counts.get(model, 0) + 1
-                found[unused_name(f"{model}_{number}" if number > 1 else model, found)] = shape
+                found[f"{model} {len(found)}"] = shape
         return found
 
     def _shapes(self, sighting: Sighting) -> list[Solid]:

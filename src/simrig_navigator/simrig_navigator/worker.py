@@ -77,7 +77,8 @@ class _Robot:
             if plan:
                 self._least_gap = min(0.5 * size * margin, 0.8 * (plan.clearance or 0.0))
                 return "", course_of(plan, self._footprint, vehicle, size * max(margin, 0.05))
-        return plan.message.removeprefix("not found: "), None
+        problem = plan.message.removeprefix("not found: ")
+        return problem.rpartition(" ")[0] if plan.contact else problem, None  # Less its number.
 
     def in_the_way(
         self,
