@@ -1,8 +1,6 @@
 """The footprint checker beside shapely's STRtree. Building and compiling are not timed."""
 
 import sys
-import time
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,22 +8,12 @@ import shapely
 
 from simrig_footprint import Body, Checker, Circle, Footprint, Hitch, OccupancyMap, Polygon
 from simrig_footprint.shapes import Floats
-from simrig_tests.benchmark import compare
+from simrig_tests.benchmark import compare, timed
 
 TUG = Body("tug", Polygon.rectangle(0.7, 0.5))
 RIGID = Footprint([TUG, Body("cart", Polygon.rectangle(1.0, 0.8, x=-1.0))])
 HITCHED = Footprint([TUG, Body("cart", Polygon.rectangle(1.0, 0.8), Hitch(drawbar=1.2))])
 CELL = 0.05
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """Return the least CPU seconds of five runs, and the result."""
-    seconds = []
-    for _ in range(5):
-        start = time.process_time()
-        result = work()
-        seconds.append(time.process_time() - start)
-    return min(seconds), result
 
 
 def rigid_bodies(poses: Floats) -> Any:

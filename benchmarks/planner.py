@@ -4,7 +4,6 @@ import math
 import statistics
 import sys
 import time
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from ompl import base, geometric, util
 from simrig_footprint import Body, Checker, Circle, Footprint, Hitch, Polygon
 from simrig_footprint.shapes import Floats, placed
 from simrig_planner import Planner
-from simrig_tests.benchmark import compare
+from simrig_tests.benchmark import compare, timed
 
 CAR = Polygon.rectangle(4.6, 1.9, x=1.4)
 RADIUS = 4.0
@@ -111,16 +110,6 @@ def car_parks() -> list[bool]:
     ]
 
 
-def least_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
-    """Return the least CPU seconds of five runs, and the result."""
-    seconds = []
-    for _ in range(5):
-        began = time.process_time()
-        result = work()
-        seconds.append(time.process_time() - began)
-    return min(seconds), result
-
-
 def short_edges() -> list[bool]:
     """Time edges of half a metre from free poses of a tug and its cart, among 1,000 circles."""
     rng, drawbar = np.random.default_rng(1), 1.2
@@ -150,14 +139,14 @@ def short_edges() -> list[bool]:
         body, circle = tree.query(bodies)
         return bool(shapely.dwithin(bodies[body], points[circle], radii[circle]).any())
 
-    ours, answers = least_seconds(
+    ours, answers = timed(
         lambda: [
             checker.check_edge(start, end, hitch_angles=angle, clearance=False).collision
             for start, end, angle in edges
         ]
     )
-    theirs, expected = least_seconds(lambda: [with_shapely(*edge) for edge in edges])
-    batch, _ = least_seconds(lambda: checker.check_edges(starts, ends, hitch_angles=angles))
+    theirs, expected = timed(lambda: [with_shapely(*edge) for edge in edges])
+    batch, _ = timed(lambda: checker.check_edges(starts, ends, hitch_angles=angles))
     # Samples can miss a contact, and the checker may call a hair's breadth one.
     assert all(answer >= sampled for answer, sampled in zip(answers, expected, strict=True))
     assert sum(answers) - sum(expected) <= len(edges) // 500

@@ -21,6 +21,16 @@ def compare(what, ours, baseline, unit, *, at_least=None, at_most=None):
     return is_met
 
 
+def timed(work):
+    """Return the least CPU seconds of five runs of a function, and its result."""
+    seconds = []
+    for _ in range(5):
+        start = time.process_time()
+        result = work()
+        seconds.append(time.process_time() - start)
+    return min(seconds), result
+
+
 def cpu_seconds(pid):
     """Return the CPU time that a process has used so far."""
     times = psutil.Process(pid).cpu_times()

@@ -33,7 +33,7 @@ _CLAIMS_PER_NODE = 4
 _TURN = math.radians(25)
 """The most that a move turns."""
 
-_AFTERTHOUGHT, _LONG_AFTERTHOUGHT = 60, 5000
+_AFTERTHOUGHT, _LONG_AFTERTHOUGHT = 40, 5000
 """Expansions of each tree in which to look for a better route, beyond half as many as so far. The
 long one is for a train's detour, such as a loop, which no shortcut can take out."""
 

@@ -14,7 +14,7 @@ from simrig_planner.route import Route, drive
 
 _connect, _link = undispatched(shots.connect), undispatched(turning.link)
 
-_PATIENCE = 60
+_PATIENCE = 45
 """Random tries in a row with no gain worth having, for a route with few bends."""
 
 _GRACE = 0.5
@@ -55,7 +55,8 @@ class Shortener:
         route, failures = join(route, 0, len(route.chords)), 0
         for middle, scale in self._draws():
             whole = route.distances[-1]
-            if failures > _PATIENCE + 2 * whole / self._rig.length + 20 * route.cusps or not whole:
+            patience = _PATIENCE + 2 * whole / self._rig.length + 3 * route.cusps**2
+            if failures > patience or not whole:
                 break
             if self._problem.deadline.is_over(_GRACE):
                 break

@@ -259,12 +259,9 @@ def _shoot(
         if tree.way < 0:
             a, b, early, late = b, a, late, early
         limit, gears = bound - early.cost - late.cost, (early.length, late.length)
-        apart = math.hypot(b[0] - a[0], b[1] - a[1])
         # A shot's work grows with its length, so long ones are taken less often.
-        if (
-            apart < limit
-            and (tree.counts[EXPANSIONS] - 1) % (int(apart / tree.cell) // _FAR * 2 + 1) == 0
-        ):
+        rest = int(math.hypot(b[0] - a[0], b[1] - a[1]) / tree.cell) // _FAR
+        if (tree.counts[EXPANSIONS] - 1) % (2 * rest + 1) == 0:
             count, _ = connect(site, raster, room, a, b, gears, site.rig.radius, late.play, limit)
             if count:
                 tree.counts[FOUND_NODE], tree.counts[FOUND_OTHER] = index, partner

@@ -175,6 +175,8 @@ def connect(
         limit: What the cost must stay below.
     """
     rig, links, (before, after) = site.rig, len(site.train), gears
+    if not math.hypot(b[0] - a[0], b[1] - a[1]) < limit:
+        return 0, 0.0
     could_pass = False
     for attempt in range(2 if links > 1 and rig.wide_radius > 1.05 * radius else 1):
         count = price_words(rig, room, a, b, rig.wide_radius if attempt else radius, before, after)
