@@ -227,6 +227,10 @@ def test_no_missed_collision_and_no_false_alarm_on_random_paths():
     assert min(counts["near miss"], counts["graze"], counts["hit on the way"]) >= PATHS / 50
 
 
+def test_a_contact_is_placed_no_later_than_an_overlap_some_nanometres_on():
+    assert "collision" in compare_one_path(1833)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_poses_are_exact(seed):
     rng = np.random.default_rng(seed)

@@ -17,7 +17,7 @@ from simrig_footprint.kernels.layout import (
     Track,
     Train,
 )
-from simrig_footprint.kernels.moving import frame_of, sweep
+from simrig_footprint.kernels.moving import first_touch, frame_of, sweep
 from simrig_footprint.kernels.standing import gap_at
 from simrig_footprint.kernels.tracing import cut_step, place_links, trace, trace_roughly
 from simrig_footprint.shapes import MAX_COORDINATE, MAX_MAGNITUDE, Floats
@@ -27,12 +27,6 @@ Ending: TypeAlias = tuple[int, float, int, int, Point]
 the owner and the point of a collision. For another outcome, a link stands in the body's place."""
 
 UNDONE: Ending = (PENDING, 0.0, NONE, NONE, (0.0, 0.0))
-
-_PRECISION = 1e-7
-"""Metres, to which the place of a contact is found."""
-
-_TURNING_STEP = 0.05
-"""Metres that a step counts as at least, since a turn on the spot has no length."""
 
 
 @inlined
@@ -79,15 +73,7 @@ def follow(
         if step == NONE:
             return outcome, samples, link, NONE, (0.0, 0.0)
         frames, slack = track.frames[step : step + 2], track.slack[step : step + 1]
-        metres = max(track.distances[step + 1] - track.distances[step], _TURNING_STEP)
-        free, touching = 0.0, 1.0
-        while (touching - free) * metres > _PRECISION:
-            middle = (free + touching) / 2
-            hit = sweep(scene, frames, slack, middle, 0.0, False)
-            if hit[1] == NONE:
-                free = middle
-            else:
-                touching, body, segment = middle, hit[2], hit[3]
+        touching, body, segment = first_touch(scene, frames, slack, body, segment)
         cut_step(train, track, step, touching)
         last, owner = step + 1, scene.segments[segment].owner
     return COLLISION, last + 1.0, body, owner, _touching_point(scene, track, last, body, segment)

@@ -11,6 +11,9 @@ from simrig_footprint.kernels.compiling import inlined, kernel, shared
 from simrig_footprint.kernels.layout import NONE, Frame, Record, Scene
 from simrig_footprint.shapes import Floats
 
+_HALVINGS = 36
+"""Enough to place a contact within a nanometre, in a step of 50 m."""
+
 
 @inlined
 def frame_of(frames: Floats, sample: int, link: int) -> Frame:
@@ -87,3 +90,25 @@ def sweep(
                         if not measure:
                             return found
     return found
+
+
+@inlined
+def first_touch(
+    scene: Scene, frames: Floats, slack: Floats, body_index: int, index: int
+) -> tuple[float, int, int]:
+    """Return the part of one step, the body and the segment of its first contact, given any."""
+    touching, limit = 1.0, slack[0] + scene.touch
+    while True:
+        # One pair costs far less to bisect than the scene, which then only confirms it.
+        body, segment, free = scene.bodies[body_index], scene.segments[index], 0.0
+        start, end = frame_of(frames, 0, body.link), frame_of(frames, 1, body.link)
+        for _ in range(_HALVINGS):
+            part = (free + touching) / 2
+            if _chord_gap(scene.points, body, segment, start, end, part, limit + slack[0]) <= limit:
+                touching = part
+            else:
+                free = part
+        earlier = sweep(scene, frames, slack, free, 0.0, False)
+        if earlier[1] == NONE or free == 0:
+            return touching, body_index, index
+        touching, body_index, index = free, earlier[2], earlier[3]
