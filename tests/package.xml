@@ -47,6 +47,7 @@
   <test_depend>python3-packaging</test_depend>
   <test_depend>python3-pip</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
+  <test_depend>python3-shapely</test_depend>
   <test_depend>python3-wheel</test_depend>
   <test_depend>rcl_interfaces</test_depend>
   <test_depend>roboy_communication_simulation</test_depend>

@@ -45,7 +45,8 @@ class DanceNode(Node):
         self._play: Callable[[bool], object]
         if model:
             self._play = lambda is_playing: system.send(("play", is_playing, True))
-            system = NodeEnd(system_name(KIND, model), lambda news: self._show(news[1]))
+            system = NodeEnd(system_name(KIND, model))
+            system.connect(lambda news: self._show(news[1]))
         else:
             self._play = _Publisher(self, read_dance(Path(path)), topic, self._show).play
             self._play(autostart)

@@ -26,7 +26,8 @@ def connect_to_system(
         }
         request = message_type("EntityPlugin_V", "entity_plugin_v")(plugins=[plugin])
         Requests().order(f"/world/{world}/entity/system/add", request, patience)
-    channel = NodeEnd(name, on_message)
+    channel = NodeEnd(name)
+    channel.connect(on_message)
     if not channel.connected.wait(patience):
         channel.give_up()
         raise SimrigError(f"Gazebo did not load {name} within {patience:g} s")

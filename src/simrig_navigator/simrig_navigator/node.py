@@ -50,7 +50,8 @@ class NavigatorNode(Node):
         """A file that exists for as long as an answer is wanted."""
         self._is_listening = False
         self._wake = self.create_guard_condition(self._listen).trigger
-        self._system = NodeEnd(self._name, self._on_message)
+        self._system = NodeEnd(self._name)
+        self._system.connect(self._on_message)
 
     def _listen(self) -> None:
         """Subscribe only once the system is there, so that no goal is lost."""

@@ -55,7 +55,8 @@ class PuppetNode(Node):
         topic = parameter(self, "dance_topic", "", "where the poses of its own dance are shown")
         self._dance = self.create_publisher(JointCommand, topic, qos.STREAM) if topic else None
         self._echoes = Echoes(_MOST_ECHOES)
-        self._system = NodeEnd(system_name(KIND, model), self._on_report)
+        self._system = NodeEnd(system_name(KIND, model))
+        self._system.connect(self._on_report)
 
     def _on_report(self, report: Message) -> None:
         match report:

@@ -172,17 +172,22 @@ class Connection:
 
 
 class NodeEnd:
-    """The end in the ROS node. It connects once the system is there."""
+    """The end in the ROS node, for the system of a name."""
 
-    def __init__(self, name: str, on_message: Callable[[Message], None]) -> None:
-        """Connect to the system of this name. `on_message` is called from a thread of its own."""
+    def __init__(self, name: str) -> None:
         path = run_file(name, ".sock")
         if path is None:
             raise SimrigError(f"{VARIABLE} is not set: start this node with a simrig scenario")
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._path, self._socket = path, socket.socket(socket.AF_UNIX)
         self._send_lock = threading.Lock()
         self.connected, self._is_wanted = threading.Event(), True
-        threading.Thread(target=self._listen, args=(path, on_message), daemon=True).start()
+
+    def connect(self, on_message: Callable[[Message], None]) -> None:
+        """Connect once the system is there, and call `on_message` from a thread of its own.
+
+        That may be before this returns, so all that it uses must be in place, this end included.
+        """
+        threading.Thread(target=self._listen, args=(on_message,), daemon=True).start()
 
     def send(self, message: Message) -> bool:
         """Send a message, and return whether the system was there to take it."""
@@ -197,8 +202,8 @@ class NodeEnd:
         """Stop trying to connect."""
         self._is_wanted = False
 
-    def _listen(self, path: Path, on_message: Callable[[Message], None]) -> None:
-        while self._socket.connect_ex(str(path)):
+    def _listen(self, on_message: Callable[[Message], None]) -> None:
+        while self._socket.connect_ex(str(self._path)):
             time.sleep(0.02)
             if not self._is_wanted:
                 return

@@ -15,7 +15,8 @@ def run_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def ends():
     heard = []
-    node = NodeEnd("puppet of a/b c", heard.append)
+    node = NodeEnd("puppet of a/b c")
+    node.connect(heard.append)
     assert not node.send(("too early",))
     system = SystemEnd(run_file("puppet of a/b c", ".sock"), lambda: system.send(("hello",)))
     wait_until(lambda: system.receive() or heard, "the greeting")

@@ -57,7 +57,8 @@ class TugDriver(Node):
         self._endings: deque[Ending] = deque()
         """Those that wait for the first verdict."""
         self._wake = self.create_guard_condition(self._take_events).trigger
-        self._system = NodeEnd(system_name(SYSTEM_KIND, model), self._on_message)
+        self._system = NodeEnd(system_name(SYSTEM_KIND, model))
+        self._system.connect(self._on_message)
         TwistInput(self, names.command, self._on_command, qos.ANY_PUBLISHER)
 
     def _ask(self) -> None:

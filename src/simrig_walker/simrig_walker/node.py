@@ -38,7 +38,8 @@ class WalkerNode(Node):
         )
         self._joint_publisher = self.create_publisher(JointState, "joint_states", qos.STREAM)
         self._frames = TrueFrames(self, self._frame)
-        self._system = NodeEnd(system_name(names.SYSTEM_KIND, model), self._on_state)
+        self._system = NodeEnd(system_name(names.SYSTEM_KIND, model))
+        self._system.connect(self._on_state)
         commands = names.command_topic(model)
         TwistInput(self, commands, self._on_command, qos.ANY_PUBLISHER)
 

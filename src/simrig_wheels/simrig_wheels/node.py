@@ -53,7 +53,8 @@ class DriveNode(Node):
         self._is_stamped = parameter(self, "stamped", False, "the first of those's own type")
         self._is_listening = False
         self._wake = self.create_guard_condition(self._listen).trigger
-        self._system = NodeEnd(system_name(KIND, model), self._on_state)
+        self._system = NodeEnd(system_name(KIND, model))
+        self._system.connect(self._on_state)
 
     def _listen(self) -> None:
         """Subscribe only once the system is there, so that no command is lost."""
