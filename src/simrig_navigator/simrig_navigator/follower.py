@@ -118,8 +118,10 @@ class Follower:
             return None
         speed = min(course.speeds[self.chord], math.sqrt(2 * BRAKING * left))
         speed = min(speed, _CREEP + _CLOSING * left)
-        # While the steering lags, such as a car's does, every metre adds to the error.
-        lag = abs(turned / moved - self._curvature) * course.scale if abs(moved) > 1e-5 else 0.0
+        # While the steering lags, such as a car's does, every metre adds to the error. A tight
+        # bend is over within about its radius.
+        metres = course.scale / max(1.0, course.scale * abs(self._curvature))
+        lag = abs(turned / moved - self._curvature) * metres if abs(moved) > 1e-5 else 0.0
         speed = max(speed / (1 + (6 * lag) ** 2), min(speed, self._speed - _HARD_BRAKING * seconds))
         speed = min(speed, self._speed + BRAKING * seconds, abs(moved) / seconds + _LEAD)
         feedback = sum(g * error for g, error in zip(course.gains[self.chord], errors, strict=True))

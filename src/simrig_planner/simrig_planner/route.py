@@ -73,6 +73,14 @@ class Route:
         return int((self.gears[0][:-1] * self.chords[:, 0] < 0).sum())
 
     @cached_property
+    def tightness(self) -> Floats:
+        """Of each chord: 1 on the spot, and 0 from a radius of the robot's length, or for a car."""
+        lengths, turns = np.abs(self.chords.T)
+        if self._rig.radius:
+            return np.zeros(len(lengths))
+        return np.asarray(np.maximum(1 - lengths / np.maximum(turns * self._rig.length, 1e-12), 0))
+
+    @cached_property
     def _costs(self) -> Floats:
         """To each place, as the kernels count them."""
         rig, (lengths, turns) = self._rig, self.chords.T
@@ -83,10 +91,10 @@ class Route:
 
     @cached_property
     def _penalties(self) -> Floats:
-        """For what happens at each place or before: changes of steering, and stops to turn."""
+        """For what happens at each place or before: changes of steering, and slowing to turn."""
         lengths, turns = self.chords.T
         changes = np.abs(turns[1:] * lengths[:-1] - turns[:-1] * lengths[1:]) > 1e-12
-        stops = (lengths[1:] == 0) & (lengths[:-1] != 0) & (self.gears[1][1:-1] != 0)
+        stops = np.maximum(np.diff(self.tightness), 0) * (self.gears[1][1:-1] != 0)
         each = self.bend_cost * changes + self._rig.cusp_cost * stops
         return np.cumsum(np.concatenate([[0], each, [0]]))
 

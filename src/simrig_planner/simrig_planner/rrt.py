@@ -23,7 +23,7 @@ WORK_PER_SECOND = 9e6
 clock alone, a seed would not give the same path twice."""
 
 _WORK_OF_A_SHORTCUT = 2000
-_BATCH = 256
+_BATCH, _AT_THE_GOAL = 256, 4
 _GUIDED = 4
 """Batches in which most samples lie along the disc's way. In later ones, half do."""
 
@@ -96,21 +96,21 @@ class RandomSearch:
             bush = _with_room(bush)
             goal = _add(bush, state, int(bush.counts[NODES]) - 1, gear)
         _recount(bush, problem.rig.reverse_cost)
-        span, shortened_at = float(np.hypot(*problem.goals[0, :2])), 0
-        budget = WORK_PER_SECOND * problem.deadline.seconds
-        while best.distances[-1] > span * (1 + 1e-9):
+        aim, budget = problem.goals[0, :2], WORK_PER_SECOND * problem.deadline.seconds
+        while best.distances[-1] > np.hypot(*aim) * (1 + 1e-9):
             points, area = self._in_ellipse(1.05 * best.search_cost)
             bush = _with_room(bush)
             nodes = int(bush.counts[NODES])
             radius = min(
                 1.6 * math.sqrt(area * math.log(nodes + 1) / (math.pi * nodes)), self._step
             )
+            # Only a sample beside the goal can give it a better parent, and the ellipse ends there.
+            points[-_AT_THE_GOAL:] = problem.random.normal(aim, radius / 2, (_AT_THE_GOAL, 2))
             _improve(problem.site, problem.room, bush, self._samples(points), self._step, radius)
-            work = bush.counts[WORK] + _WORK_OF_A_SHORTCUT * self._shortener.tries
-            is_last = work >= budget or problem.deadline.is_over()
-            if is_last or work > 1.5 * shortened_at:
-                shortened_at = work
-                _recount(bush, problem.rig.reverse_cost)
+            _recount(bush, problem.rig.reverse_cost)
+            growing, shortening = bush.counts[WORK], _WORK_OF_A_SHORTCUT * self._shortener.tries
+            is_last = growing + shortening >= budget or problem.deadline.is_over()
+            if is_last or growing > 2 * shortening:
                 route = self._shortener.shorten(self._route(_ancestry(bush, goal)[::-1]))
                 best = min(best, route, key=lambda each: each.cost)
             if is_last:

@@ -23,6 +23,8 @@ _GRACE = 0.5
 _ROOM_FOR_CURVES = 0.08
 """Of a robot's length. Straight shortcuts keep so much further off, to leave corners roundable."""
 
+_TIGHT = 0.5
+
 Join = Callable[[Route, int, int], Route]
 """Returns a better route that differs between two places, or else the same one."""
 
@@ -74,10 +76,10 @@ class Shortener:
             yield from self._problem.random.random((64, 2)).tolist()
 
     def _at_stops(self, route: Route, join: Join) -> Route:
-        """Try each turn on the spot, from the last to the first."""
-        is_turn = np.concatenate([[0], route.chords[:, 0] == 0, [0]])
+        """Try each turn that is on the spot or nearly so, from the last to the first."""
+        is_turn = np.concatenate([[0], route.tightness > _TIGHT, [0]])
         for first, last in np.flatnonzero(np.diff(is_turn)).reshape(-1, 2)[::-1].tolist():
-            if last <= len(route.chords) and not route.chords[first:last, 0].any():
+            if last <= len(route.chords) and (route.tightness[first:last] > _TIGHT).all():
                 route = join(route, first, last)
         return route
 
@@ -86,14 +88,15 @@ class Shortener:
         return self._straight(route, first, last, is_wary=False)
 
     def _rounded(self, route: Route, first: int, last: int) -> Route:
-        """Put the widest curve that is free in the place of a turn on the spot."""
+        """Put the widest curve that is free in the place of a tight turn."""
         angle = abs(math.remainder(route.states[last, 2] - route.states[first, 2], math.tau))
         reach = min(int(2 * self._rig.length / self._rig.spacing), first, len(route.chords) - last)
         while reach and angle and route.gears[0][first] == route.gears[1][last]:
             before, after = route.distances[[first - reach, last + reach]] - route.distances[first]
             radius = 0.95 * min(-before, after) / math.tan(angle / 2)
-            if radius > 0:
-                better = self._curved(route, first - reach, last + reach, radius)
+            # The first fits between straight lines. Beside another bend it takes a smaller one.
+            for share in (1.0, 0.4) if radius > 0 else ():
+                better = self._curved(route, first - reach, last + reach, share * radius)
                 if better is not route:
                     return better
             reach = 2 * reach // 3

@@ -52,7 +52,7 @@ def test_rrt_star_comes_within_3_percent_of_the_shortest_path(seed, unhurried):
 
 
 def test_rrt_star_finds_the_shorter_way_round_where_rrt_does_not(unhurried):
-    planner = planner_among(polygons(36))
+    planner = planner_among(polygons(29))
     best = planner.plan(START, GOAL, planner="rrt-star", time_limit=unhurried)
     assert best.length < 0.97 * planner.plan(START, GOAL, planner="rrt").length
 
@@ -83,3 +83,11 @@ def test_with_room_to_curve_it_turns_on_the_spot_only_at_its_ends(seed):
         axis=1
     )
     assert np.trim_zeros(moves).all()
+
+
+@pytest.mark.parametrize("goal", [(0, 2.5), (0, 2.5, 2.0)])
+def test_on_an_open_floor_no_tight_bend_slows_it_on_the_way(goal):
+    planner = Planner(DISC, [Circle(50, 50, 1)])
+    for yaw in np.linspace(-3, 3, 25):
+        dx, dy, turns = np.diff(np.unwrap(planner.plan((0, 0, yaw), goal).poses, axis=0), axis=0).T
+        assert np.trim_zeros(np.hypot(dx, dy) >= RADIUS * np.abs(turns)).all(), yaw
