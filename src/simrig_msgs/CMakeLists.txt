@@ -13,8 +13,10 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/FootprintVerdict.msg
   msg/GoalProgress.msg
   msg/ReachGoal.msg
+  msg/SeaState.msg
   srv/CheckPath.srv
   srv/Reach.srv
+  srv/SetWeather.srv
   srv/Step.srv
   DEPENDENCIES geometry_msgs nav_msgs std_msgs
 )

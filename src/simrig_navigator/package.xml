@@ -7,7 +7,6 @@
   <license>Apache-2.0</license>
 
   <exec_depend>geometry_msgs</exec_depend>
-  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
@@ -16,12 +15,9 @@
   <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_footprint</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
-  <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_planner</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
-  <exec_depend>std_msgs</exec_depend>
-  <exec_depend>std_srvs</exec_depend>
 
 
   <export>

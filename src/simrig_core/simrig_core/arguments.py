@@ -10,7 +10,7 @@ from dataclasses import field, fields
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from simrig_core.errors import Faults, Place, unknown_choice
+from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.values import parse_angle
 from simrig_core.yaml_reader import Value
 
@@ -61,6 +61,36 @@ def read_arguments(declaring: type[T], given: Settings) -> T:
             values[each.name] = None if value.is_null else each.read(value)
     faults.raise_any()
     return declaring(**values)
+
+
+def split_command_line(argv: list[str], most_targets: int) -> tuple[list[str], dict[str, str]]:
+    """Return a command line's plain words, and its `name:=value` pairs."""
+    targets = [word for word in argv if ":=" not in word]
+    given: dict[str, str] = {}
+    for name, _, value in (word.partition(":=") for word in argv if ":=" in word):
+        if name in given:
+            raise InputError(f"the argument {name} is given twice")
+        given[name] = value
+    if stray := [word for word in targets if word.startswith("-")] or targets[most_targets:]:
+        raise InputError(f"cannot use {stray[0]!r}: arguments are written name:=value")
+    return targets, given
+
+
+def read_command_line(given: Mapping[str, str], *declaring: Any) -> list[Any]:
+    """Return each of these dataclasses, filled in from a command's pairs."""
+    values, faults = {n: Value(text, COMMAND_LINE, n) for n, text in given.items()}, Faults()
+    named, results = by_main_name(values, arguments_of(*declaring), "argument", faults), []
+    for each in declaring:
+        with faults.gather():
+            results.append(read_arguments(each, named))
+    faults.raise_any()
+    return results
+
+
+def describe_arguments(*declaring: Any) -> list[str]:
+    """Return a line of help for each argument."""
+    examples = {f"{each.name}:={each.default}": each for each in arguments_of(*declaring)}
+    return [f"  {example:<28} {each.description}" for example, each in examples.items()]
 
 
 def by_main_name(

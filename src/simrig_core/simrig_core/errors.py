@@ -1,6 +1,5 @@
 """The errors that simrig reports to people, as opposed to the bugs that end in a traceback."""
 
-import difflib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -51,6 +50,8 @@ def unknown_choice(
     kind: str, value: object, valid: Iterable[str], place: Place | None = None
 ) -> InputError:
     """Return the error for a name that is not among the valid ones, with the nearest of them."""
+    import difflib  # Every command loads this module, and few meet an unknown name.
+
     choices = sorted(valid)
     nearest = difflib.get_close_matches(str(value)[:100], choices, n=1)
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""

@@ -11,3 +11,4 @@ string state
 string message              # one sentence, for people
 geometry_msgs/Pose goal     # its orientation is all zeros if any heading will do
 float64 remaining           # m along the plan, while DRIVING
+uint32 reached              # how many of a boat's waypoints lie behind it

@@ -7,9 +7,10 @@ import math
 from collections.abc import Generator, Sequence
 from typing import Any, Protocol, TypeVar
 
+from simrig_core.goals import Progress
 from simrig_navigator.follower import Course, Follower
 from simrig_navigator.lookout import Sighting
-from simrig_navigator.vehicle import Goal, Progress, Vehicle
+from simrig_navigator.vehicle import Goal, Vehicle
 
 T = TypeVar("T")
 Ticks = Generator[None, None, T]

@@ -5,7 +5,7 @@ node `("refuse", message)` for a faulty goal, and `("answer", ticket, value)`. I
 
 - `("ask", ticket, question, model, vehicle, *arguments)`, for the worker;
 - `("drop",)`, when it no longer needs that answer;
-- `("progress", time, goal, state, message, remaining)` and `("course", time, poses)`.
+- `("progress", time, goal, *progress)` and `("course", time, poses)`.
 """
 
 import math
@@ -13,31 +13,32 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from simrig_core.goals import TAKEN_OVER, Progress
 from simrig_navigator.follower import Course
 from simrig_navigator.journey import TICK, Ticks, journey
 from simrig_navigator.lookout import Lookout, Sighting
-from simrig_navigator.vehicle import KIND, NEW_GOAL, Goal, Progress, Vehicle
+from simrig_navigator.vehicle import KIND, NEW_GOAL, Goal, Vehicle
 from simrig_systems.channel import Message
 from simrig_systems.entities.skeleton import world_pose
 from simrig_systems.gazebo import sim, start_of_step
-from simrig_systems.system import RUNNERS, Host, Runner, System
+from simrig_systems.reporter import Reporter
+from simrig_systems.system import RUNNERS, Host, Runner
 
 _SHOWN_SPACING = 0.1
 """Metres, or radians, between the poses of the plan that is published."""
 
 
-class Navigator(System):
+class Navigator(Reporter):
     """It is a `journey.Robot`."""
 
     kind = KIND
 
     def __init__(self, model: Any, settings: Element, ecm: Any) -> None:
+        super().__init__()
         self.vehicle = Vehicle.from_text(settings.findtext("vehicle", ""))
         self._model, self._name = model, model.name(ecm)
         self._hitches = [sim.Joint(model.joint_by_name(ecm, j)) for j in self.vehicle.hitches]
         self._ticket, self._next_tick, self._progress = 0, 0.0, Progress("")
-        self._sent: dict[str, Message] = {}
-        """The newest message of each kind, for a node that comes late."""
         self.reset(ecm)
 
     def reset(self, ecm: Any) -> None:
@@ -49,11 +50,6 @@ class Navigator(System):
         self._end(Progress())
         if self._goal:
             self._begin(self._goal)
-
-    def on_connect(self) -> None:
-        """Repeat what the node has missed."""
-        for message in list(self._sent.values()):
-            self._send(message)
 
     def on_message(self, message: Message, info: Any, ecm: Any) -> None:
         """Take a goal, its end, or an answer. The journey sees that at its next tick."""
@@ -71,7 +67,7 @@ class Navigator(System):
             self._end(Progress("cancelled", message[1]))
         elif message[:2] == self.awaits:
             self.answer, self.awaits = message[2], None
-            del self._sent["ask"]
+            del self.reported["ask"]
 
     def read(self, what: str, waiting: list[Message]) -> Any:
         """Return the fields of its Progress, as it is once the waiting messages are taken."""
@@ -91,7 +87,7 @@ class Navigator(System):
         if self._commands_heard is None:
             self._commands_heard = self._drive.heard
         if self._drive.heard != self._commands_heard:
-            self._end(Progress("cancelled", "a velocity command has taken over"))
+            self._end(Progress("cancelled", TAKEN_OVER))
         elif not info.paused and self._now >= self._next_tick - 1e-9:
             self._next_tick = self._now + TICK
             try:
@@ -114,7 +110,7 @@ class Navigator(System):
         """Call one of the worker's functions."""
         self._ticket += 1
         self.answer, self.awaits = None, ("answer", self._ticket)
-        self._send(("ask", self._ticket, question, self._name, tuple(self.vehicle), *arguments))
+        self.report(("ask", self._ticket, question, self._name, tuple(self.vehicle), *arguments))
 
     def everything(self) -> list[Sighting]:
         """As `Lookout.everything`."""
@@ -131,9 +127,9 @@ class Navigator(System):
     def tell(self, progress: Progress, course: Course | None = None) -> None:
         """Report. A course is shown for as long as it is driven, and once it has been."""
         if course or progress.state not in ("driving", "arrived"):
-            self._send(("course", self._now, _thinned(course) if course else []))
-        if course or progress[:2] != self._progress[:2] or self._keeps_up():
-            self._send(("progress", self._now, tuple(self._goal), *progress))
+            self.report(("course", self._now, _thinned(course) if course else []))
+        if course or progress[:2] != self._progress[:2] or self.keeps_up:
+            self.report(("progress", self._now, tuple(self._goal), *progress))
         self._progress = progress
 
     @property
@@ -150,18 +146,10 @@ class Navigator(System):
     def _end(self, progress: Progress | None) -> None:
         self._journey = self._commands_heard = self.answer = self.awaits = None
         self.is_idle = True
-        if self._sent.pop("ask", None) and self.channel:
+        if self.reported.pop("ask", None) and self.channel:
             self.channel.send(("drop",))
         if progress:
             self.tell(progress)
-
-    def _keeps_up(self) -> bool:
-        return bool(self.channel and self.channel.can_send)
-
-    def _send(self, message: Message) -> None:
-        self._sent[message[0]] = message
-        if self.channel:
-            self.channel.send(message)
 
 
 def _thinned(course: Course) -> list[list[float]]:

@@ -4,12 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-KIND = "navigator"
-GOAL_TOPIC, PLAN_TOPIC, PROGRESS_TOPIC = "goal_pose", "goal/plan", "goal/progress"
-CANCEL_SERVICE = "goal/cancel"
+from simrig_core.goals import Progress
 
-FARTHEST = 1e6
-"""Metres from the origin, that a goal may be."""
+KIND = "navigator"
 
 Goal = Sequence[float]
 """x and y of the model's frame in the world, and optionally its yaw."""
@@ -44,22 +41,6 @@ class Vehicle(NamedTuple):
     def from_text(cls, text: str) -> "Vehicle":
         """Undo `text`."""
         return cls(*json.loads(text))
-
-
-class Progress(NamedTuple):
-    """How a robot is getting on with its newest goal."""
-
-    state: str = "idle"
-    """`idle`, `planning`, `driving`, `arrived`, `failed` or `cancelled`."""
-    message: str = "it has no goal"
-    """One sentence, for people."""
-    remaining: float = 0.0
-    """Metres along the plan, while it is driving."""
-
-    @property
-    def is_done(self) -> bool:
-        """Whether it is neither planning nor driving."""
-        return self.state not in ("planning", "driving")
 
 
 NEW_GOAL = Progress("planning", "planning a way to the goal")

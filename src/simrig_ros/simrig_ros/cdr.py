@@ -60,6 +60,11 @@ class Reader:
         self._is_little_endian = bool(cdr[1] & 1)
         self._layouts = _LAYOUTS["<" if self._is_little_endian else ">"]
 
+    @property
+    def position(self) -> int:
+        """How many of the message's bytes have been read."""
+        return HEADER_BYTES + self._at
+
     def number(self, code: str) -> Any:
         """Return the next number."""
         layout = self._layouts[code]

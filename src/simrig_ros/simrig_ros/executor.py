@@ -14,6 +14,8 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.waitable import NumberOfEntities
 
+from simrig_ros.readers import NeverExecuted
+
 
 class LeanExecutor(SingleThreadedExecutor):
     """Keeps one node's wait set, and calls its subscriptions, timers and events directly.
@@ -79,7 +81,8 @@ class LeanExecutor(SingleThreadedExecutor):
         node = self._node
         in_use.enter_context(self.context.handle)
         all_guards = [self._guard, self._sigint_gc, *node.guards]
-        subscriptions = {each.handle.pointer: each for each in held(node.subscriptions)}
+        ours = [s for s in [*node.subscriptions] if not isinstance(s.callback_group, NeverExecuted)]
+        subscriptions = {each.handle.pointer: each for each in held(ours)}
         timers = {each.handle.pointer: each for each in held(node.timers)}
         guards = {each.handle.pointer: each for each in held(all_guards)}
         clients, services = held(node.clients), held(node.services)

@@ -216,8 +216,11 @@ class Host:
             runner.reset(ecm)
 
     def shutdown(self) -> None:
-        """Prepare for Gazebo's end."""
-        transport.close_all()
+        """Leave, with the model or at Gazebo's end. The last to go stops all that listens."""
+        for entity, runners in list(RUNNERS.items()):
+            RUNNERS[entity] = {k: each for k, each in runners.items() if each not in self._runners}
+        if not any(RUNNERS.values()):
+            transport.close_all()
 
 
 class WatchingHost(Host):

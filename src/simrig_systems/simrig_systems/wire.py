@@ -48,6 +48,11 @@ def double(value: float) -> bytes:
     return _numbers([value])
 
 
+def vector(values: Iterable[float]) -> bytes:
+    """Return a gz.msgs.Vector3d."""
+    return _numbers(values)
+
+
 def twist(linear: Iterable[float], angular: Iterable[float]) -> bytes:
     """Return a gz.msgs.Twist."""
     return _field(2, _numbers(linear)) + _field(3, _numbers(angular))
@@ -74,12 +79,24 @@ def joint_states(sim_ns: int, joints: Iterable[tuple[str, float, float]]) -> byt
     )
 
 
+def read_numbers(data: bytes, count: int) -> list[float]:
+    """Return those of a gz.msgs.Double or a Vector3d. Another message gives zeros, or nonsense."""
+    numbers, at = [0.0] * count, 0
+    if data[:1] == _varint(1 << 3 | _NESTED):  # A header, after its length.
+        digits = next((n for n, byte in enumerate(data[1:], 1) if byte < 0x80), 0)
+        at = 1 + digits + sum((b & 0x7F) << 7 * n for n, b in enumerate(data[1 : 1 + digits]))
+    for start in range(at, len(data) - 8, 9):
+        key, value = struct.unpack_from("<Bd", data, start)
+        if key & 7 == _FIXED_64 and 0 <= (key >> 3) - 2 < count:
+            numbers[(key >> 3) - 2] = value
+    return numbers
+
+
 def read_wrench(data: bytes) -> tuple[list[float], list[float]]:
     """Return the force and torque of a gz.msgs.Wrench with no header. Zeros may follow it."""
     vectors, at = {2: [0.0] * 3, 3: [0.0] * 3}, 0
     while at < len(data) and data[at]:
-        vector, end = vectors[data[at] >> 3], at + 2 + data[at + 1]
-        for key, value in struct.iter_unpack("<Bd", data[at + 2 : end]):
-            vector[(key >> 3) - 2] = value
+        end = at + 2 + data[at + 1]
+        vectors[data[at] >> 3] = read_numbers(data[at + 2 : end], 3)
         at = end
     return vectors[2], vectors[3]

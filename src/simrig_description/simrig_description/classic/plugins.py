@@ -150,6 +150,8 @@ def _wire_system(plugin: Element, wiring: Wiring) -> None:
         wiring.report.note(plugin, f"the {system} system is moved to the world")
         remove(plugin)
         return
+    if text_in(plugin, "module_name").startswith("simrig_"):  # Such as a buoy's: it is no news.
+        return
     if system in _CONTROLLERS:
         tags = ("joint", "joint_name", "jointName")
         wiring.driven_joints += [text_in(e, ".") for e in plugin if str(e.tag).endswith(tags)]

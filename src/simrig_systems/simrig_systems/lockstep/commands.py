@@ -65,4 +65,6 @@ class Commands:
         return [message for to, message in self._told if to is runner]
 
     def _runner(self, model: str, kind: str) -> Runner:
+        if not model:  # One that serves the whole world.
+            return next(runners[kind] for runners in RUNNERS.values() if kind in runners)
         return RUNNERS[self._readings.entity(model)][kind]
