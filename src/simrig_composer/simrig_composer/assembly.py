@@ -6,6 +6,7 @@ from typing import NamedTuple
 from simrig_composer.catalogue import EMPTY, Catalogue, Part, Slot
 from simrig_composer.config import Config, Entry
 from simrig_composer.devices import tuned
+from simrig_composer.payload import PAYLOAD, resized
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.transforms import Transform, Vector, from_rpy
 
@@ -145,6 +146,11 @@ class _Assembler:
                 if part.sensor is None:
                     raise entry.sensor.error(f"{type_name} has no sensor to set")
                 part = part._replace(sensor=tuned(part.sensor, entry.sensor, self._faults))
+            if entry and (entry.mass or entry.size):
+                if type_name != PAYLOAD:
+                    problem = f"mass and size are for the type {PAYLOAD}; {type_name} has its own"
+                    raise InputError(problem, entry.keys.place)
+                part = part._replace(shape=resized(part.shape, entry.mass, entry.size))
             instance = _instance(frame, part, entry, slot, place)
             self._add(instance)
         except InputError as error:

@@ -7,6 +7,7 @@ from simrig_composer import fields
 from simrig_composer.catalogue import SLOT_KEYS, Slot, read_slot
 from simrig_composer.displacement import Buoyancy, Pontoons, read_buoyancy, read_pontoons
 from simrig_composer.fields import Fields
+from simrig_composer.payload import PAYLOAD
 from simrig_core.errors import Faults, InputError, Place
 from simrig_core.files import MEBIBYTE
 from simrig_core.names import check_name, is_topic_name
@@ -21,9 +22,10 @@ DEFAULT_ROOT = "base_link"
 _TOP_KEYS = (
     *("version", "topic_namespace", "base", "slot_defaults", "parts", "slots"),
     *("hull_displacement", "buoyancy", "hydrostatics", "hydrodynamics", "extra_bridge_topics"),
+    "thrust_lag",
 )
 _ENTRY_KEYS = (
-    *("type", "name", "xyz", "rpy", "joint", "axis", "collision"),
+    *("type", "name", "xyz", "rpy", "joint", "axis", "collision", "mass", "size"),
     *("topic", "gz_topic", "ros_topic", "bridge", "sensor", "sonar"),
 )
 _TOPIC_LENGTH = 128
@@ -47,6 +49,8 @@ class Entry(NamedTuple):
     ros_topic: str | None
     bridge: dict[str, Value]
     sensor: Value | None
+    mass: float | None
+    size: Vector | None
 
     @property
     def has_overrides(self) -> bool:
@@ -67,6 +71,8 @@ class Config(NamedTuple):
     """Each extra slot, after the name of the instance that carries it."""
     displacement: Pontoons | Buoyancy | None
     stock_buoyancy: bool
+    thrust_lag: float
+    """Seconds."""
     hydrodynamics: Value | None
     extra_bridge_topics: tuple[tuple[BridgeEntry, Place], ...]
 
@@ -96,6 +102,10 @@ def read_config(path: Path, name: str | None, faults: Faults) -> Config:
         with faults.gather():
             extra_topics.append((parse_entry(item), item.place))
     system = top.get("hydrostatics", lambda value: value.choice(("simrig", "gazebo")), "simrig")
+    lag = top.get("thrust_lag", fields.lag, 0.0)
+    if lag and system == "gazebo":
+        problem = "thrust_lag needs simrig's hydrostatics: Gazebo's thrusters have none"
+        faults.add(InputError(problem, top.place_of("thrust_lag")))
     return Config(
         source=source,
         name=own_name,
@@ -106,6 +116,7 @@ def read_config(path: Path, name: str | None, faults: Faults) -> Config:
         slots=tuple(slots),
         displacement=_displacement(top, faults),
         stock_buoyancy=system == "gazebo",
+        thrust_lag=lag,
         hydrodynamics=top.values.get("hydrodynamics"),
         extra_bridge_topics=tuple(extra_topics),
     )
@@ -114,8 +125,10 @@ def read_config(path: Path, name: str | None, faults: Faults) -> Config:
 def _entry_keys(item: Value, faults: Faults) -> Fields:
     if isinstance(item.content, dict) and "slot" in item.content:
         return Fields(item, faults, ("slot", "of", *_ENTRY_KEYS))
+    is_payload = isinstance(item.content, dict) and "mass" in item.content
+    required = ("name", "xyz") if is_payload else ("type", "name", "xyz")
     # `slot` is listed so that a misspelling of it gets the right hint.
-    return Fields(item, faults, ("slot", "parent", *_ENTRY_KEYS), ("type", "name", "xyz"))
+    return Fields(item, faults, ("slot", "parent", *_ENTRY_KEYS), required)
 
 
 def _entry(keys: Fields, root: str) -> Entry:
@@ -124,7 +137,7 @@ def _entry(keys: Fields, root: str) -> Entry:
         keys=keys,
         slot=keys.get("slot", Value.text, None),
         carrier=keys.get("of" if "slot" in keys.values else "parent", Value.text, root),
-        type=keys.get("type", Value.text, None),
+        type=keys.get("type", Value.text, PAYLOAD if "mass" in keys.values else None),
         name=keys.get("name", fields.name, None),
         pose=keys.pose(),
         joint=keys.get("joint", fields.joint_kind, None),
@@ -134,6 +147,8 @@ def _entry(keys: Fields, root: str) -> Entry:
         ros_topic=keys.get("ros_topic", read_topic, topic),
         bridge=keys.get("bridge", Value.mapping, {}),
         sensor=keys.values.get("sensor") or keys.values.get("sonar"),
+        mass=keys.get("mass", fields.positive, None),
+        size=keys.get("size", fields.size, None),
     )
 
 

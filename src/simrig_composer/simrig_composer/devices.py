@@ -29,14 +29,26 @@ class Sensor(NamedTuple):
     frame: str | None
     """None for the part's own frame."""
     settings: dict[str, float]
-    """The keys that SENSOR_SETTINGS lists for the kind, in Hz, metres and radians."""
+    """All those of the kind, in SI units."""
 
 
 def _field_of_view(value: Value, widest: float) -> float:
     angle = parse_angle(value.text(), value.name, value.place)
     if not 0 < angle <= math.radians(widest):
-        raise value.error(f"fov must be above 0 and at most {widest:g}deg, not {value.text():.60}")
+        raise value.error(
+            f"{value.name} must be above 0 and at most {widest:g}deg, not {value.text():.60}"
+        )
     return angle
+
+
+def _deviation(value: Value) -> float:
+    value.number(at_least=0)
+    return fields.number(value)
+
+
+def _cone(value: Value) -> float:
+    is_one_ray = not parse_angle(value.text(), value.name, value.place)
+    return 0.0 if is_one_ray else _field_of_view(value, widest=90)
 
 
 _RATE = {"rate": fields.positive}
@@ -53,7 +65,24 @@ SENSOR_SETTINGS: dict[str, dict[str, Callable[[Value], float]]] = {
     },
     "imu": {**_RATE},
     "gps": {**_RATE},
+    "depth": {**_RATE},
 }
+QUANTITIES = {
+    "echosounder": ("",),
+    "lidar": ("",),
+    "camera": (),
+    "imu": ("gyro_", "accel_"),
+    "gps": ("", "vertical_"),
+    "depth": ("",),
+}
+"""What stands before `noise` and `bias`, for each thing that a kind of sensor measures."""
+
+_OPTIONS: dict[str, dict[str, Callable[[Value], float]]] = {
+    kind: {start + error: _deviation for start in starts for error in ("noise", "bias")}
+    for kind, starts in QUANTITIES.items()
+}
+"""The settings that are 0 unless they are given."""
+_OPTIONS["echosounder"]["cone"] = _cone
 
 
 def read_drive(value: Value, faults: Faults) -> Drive:
@@ -72,16 +101,17 @@ def read_drive(value: Value, faults: Faults) -> Drive:
 def read_sensor(value: Value, frames: Collection[str], faults: Faults) -> Sensor:
     """Return a part's sensor, which may name one of the part's `frames`."""
     kind = value.mapping(required=["kind"])["kind"].choice(SENSOR_SETTINGS)
-    readers = SENSOR_SETTINGS[kind]
-    sheet = Fields(value, faults, ("kind", "frame", *readers), readers)
+    readers, options = SENSOR_SETTINGS[kind], _OPTIONS[kind]
+    sheet = Fields(value, faults, ("kind", "frame", *readers, *options), readers)
     settings = {key: sheet.get(key, read, math.nan) for key, read in readers.items()}
+    settings |= {key: sheet.get(key, read, 0.0) for key, read in options.items()}
     _check_ranges(settings, value)
     return Sensor(kind, sheet.get("frame", lambda frame: frame.choice(frames), None), settings)
 
 
 def tuned(sensor: Sensor, value: Value, faults: Faults) -> Sensor:
     """Return a sensor with the settings that one instance of it is given."""
-    readers = SENSOR_SETTINGS[sensor.kind]
+    readers = SENSOR_SETTINGS[sensor.kind] | _OPTIONS[sensor.kind]
     given = Fields(value, faults, readers)
     settings = {key: given.get(key, read, sensor.settings[key]) for key, read in readers.items()}
     _check_ranges(settings, value)

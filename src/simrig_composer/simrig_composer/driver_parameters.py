@@ -2,7 +2,6 @@
 
 from simrig_composer.hydrodynamics import LINEAR, QUADRATIC
 from simrig_composer.vehicle import Vehicle
-from simrig_core.transforms import rotate
 
 Parameters = dict[str, str | float | list[str] | list[float]]
 
@@ -18,15 +17,15 @@ def driver_parameters(vehicle: Vehicle) -> Parameters:
     }
     if vehicle.thrusters:  # ROS cannot load an empty list.
         parameters["thrusters"] = [thruster.instance.name for thruster in vehicle.thrusters]
-    for instance, drive, thrust, command_topic in vehicle.thrusters:
+    for thruster in vehicle.thrusters:
+        instance, drive, thrust, command_topic = thruster
         pose = instance.frame.in_root
         offset = zip(pose.position, vehicle.hydrodynamics.centre, strict=True)
-        direction = rotate(pose.rotation, instance.frame.spin_axis or instance.part.axis)
         settings: Parameters = {
             "command_topic": command_topic,
             "thrust_topic": thrust.ros_topic,
             "position": [round(a - b, 12) + 0.0 for a, b in offset],
-            "direction": [round(value, 12) + 0.0 for value in direction],
+            "direction": list(thruster.direction),
             "max_thrust": drive.max_thrust,
             "min_thrust": drive.min_thrust,
             "deadband": drive.deadband,

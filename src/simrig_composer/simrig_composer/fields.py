@@ -82,6 +82,20 @@ def vector(value: Value) -> Vector:
     return (x, y, z)
 
 
+def size(value: Value) -> Vector:
+    """Return a box's length, width and height."""
+    if min(sides := vector(value)) < SMALLEST:
+        raise value.error(f"{value.name} must be a length, width and height above 0, not {sides}")
+    return sides
+
+
+def lag(value: Value) -> float:
+    """Return the time constant of a thrust, in seconds."""
+    if (seconds := value.number(at_least=0)) > 5:
+        raise value.error(f"{value.name} must be at most 5 s, not {seconds:g}")
+    return seconds
+
+
 def angles(value: Value) -> Vector:
     """Return three angles in radians, each typed as `0.5` or `30deg`."""
     words = value.numerals()

@@ -9,7 +9,6 @@ import yaml
 from simrig_composer.driver_parameters import driver_parameters
 from simrig_composer.readme import readme_text
 from simrig_composer.sdf.model import model_config_text, model_text
-from simrig_composer.sdf.water import CALM, Weather
 from simrig_composer.urdf import mesh_path, urdf_text
 from simrig_composer.vehicle import Vehicle
 from simrig_core.output_folder import Signs, write_output
@@ -30,7 +29,7 @@ _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def vehicle_files(
-    vehicle: Vehicle, *, turn_gltf: bool = False, uri: str | None = None, weather: Weather = CALM
+    vehicle: Vehicle, *, turn_gltf: bool = False, uri: str | None = None
 ) -> dict[str, bytes]:
     """Return the folder's files by their paths. They refer to it as `uri`, or `model://NAME`."""
     name = vehicle.name
@@ -42,7 +41,7 @@ def vehicle_files(
         "vehicle.yaml": _yaml(vehicle.config.source.plain() | {"topic_namespace": name}),
         f"{name}.urdf": urdf,
         f"{name}.gazebo.urdf": for_gazebo,
-        "model.sdf": model_text(vehicle, f"{uri}/{name}.gazebo.urdf", weather),
+        "model.sdf": model_text(vehicle, f"{uri}/{name}.gazebo.urdf"),
         "model.config": model_config_text(vehicle),
         "ros_gz_bridge.yaml": bridge_config_text(vehicle.topics.bridge),
         "robot_description.yaml": _yaml({"/**": {"ros__parameters": description}}),

@@ -46,7 +46,7 @@ class Hydrodynamics(NamedTuple):
 
     def check_stability(self, mass: MassProperties, faults: Faults) -> None:
         """Record the terms that would make Gazebo's explicit integration diverge."""
-        for axis, inertia in enumerate(self._inertias(mass)):
+        for axis, inertia in enumerate(self.inertias(mass)):
             unit = "kg" if axis < 3 else "kg m^2"
             added = ADDED_MASS[axis]
             # Gazebo takes it from the last step's acceleration, which diverges at the body's own
@@ -69,7 +69,7 @@ class Hydrodynamics(NamedTuple):
                 )
                 faults.add(InputError(problem, self.places[max(slopes, key=slopes.__getitem__)]))
 
-    def _inertias(self, mass: MassProperties) -> list[float]:
+    def inertias(self, mass: MassProperties) -> list[float]:
         """Return what resists each force and moment. A push off the centre of mass also turns."""
         arm = [a - b for a, b in zip(self.centre, mass.centre, strict=True)]
         masses = [

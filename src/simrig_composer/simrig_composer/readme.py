@@ -3,8 +3,8 @@
 from lxml import etree
 
 from simrig_composer.hydrodynamics import LONGEST_STEP
-from simrig_composer.sdf.sensors import GAZEBO_SENSORS
-from simrig_composer.sdf.water import HYDROSTATICS_MODULE, stock_buoyancy_system
+from simrig_composer.sdf.sensors import DEPTH_MODULE, stock_systems
+from simrig_composer.sdf.water import VESSEL_MODULE, stock_buoyancy_system
 from simrig_composer.summary import specifications
 from simrig_composer.vehicle import Vehicle
 
@@ -13,7 +13,7 @@ def readme_text(vehicle: Vehicle) -> str:
     """Return the README, in Markdown."""
     name = vehicle.name
     kinds = {fitted.sensor.kind for fitted in vehicle.sensors}
-    systems = ["Physics", *sorted({GAZEBO_SENSORS[kind][1] for kind in kinds})]
+    systems = ["Physics", *stock_systems(vehicle)]
     lines = [
         f"# {name}",
         "",
@@ -28,6 +28,7 @@ def readme_text(vehicle: Vehicle) -> str:
         f"- Water below z = 0, and a physics step of {LONGEST_STEP * 1000:g} ms or less.",
         f"- These systems in the world: {', '.join(systems)}.",
         *(["- `<spherical_coordinates>` in the world, for the GPS."] if "gps" in kinds else []),
+        *([f"- `{DEPTH_MODULE}`, for the depth sensor."] if "depth" in kinds else []),
         *_buoyancy_needs(vehicle),
         "",
         "## For ROS 2",
@@ -47,7 +48,7 @@ def _buoyancy_needs(vehicle: Vehicle) -> list[str]:
     if not vehicle.config.stock_buoyancy:
         return [
             "- Gazebo's Python bindings (`gz.sim8`), and simrig's workspace sourced so that Gazebo",
-            f"  can import `{HYDROSTATICS_MODULE}`. Without them the vehicle sinks.",
+            f"  can import `{VESSEL_MODULE}`. Without them the vehicle sinks.",
             "- No Buoyancy system that acts on this model: it floats by itself.",
         ]
     plugin = stock_buoyancy_system([vehicle.name], vehicle.hull.density)

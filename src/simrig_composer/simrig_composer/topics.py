@@ -21,6 +21,8 @@ _TYPES = {
     "camera_info": ("sensor_msgs/msg/CameraInfo", "gz.msgs.CameraInfo"),
     "data": ("sensor_msgs/msg/Imu", "gz.msgs.IMU"),
     "fix": ("sensor_msgs/msg/NavSatFix", "gz.msgs.NavSat"),
+    "depth": ("std_msgs/msg/Float64", "gz.msgs.Double"),
+    "pressure": ("sensor_msgs/msg/FluidPressure", "gz.msgs.FluidPressure"),
     "joint_states": ("sensor_msgs/msg/JointState", "gz.msgs.Model"),
     "odom": ("nav_msgs/msg/Odometry", "gz.msgs.Odometry"),
 }
@@ -30,6 +32,7 @@ SENSOR_SUFFIXES = {
     "camera": ("image", "camera_info"),
     "imu": ("data",),
     "gps": ("fix",),
+    "depth": ("depth", "pressure"),
 }
 
 

@@ -9,12 +9,12 @@ from simrig_composer.assembly import Assembly, Instance, assemble
 from simrig_composer.catalogue import Catalogue
 from simrig_composer.config import Config, read_config
 from simrig_composer.devices import Drive, Sensor
-from simrig_composer.displacement import Hull, Pontoons
+from simrig_composer.displacement import SEA_WATER, Hull, Pontoons
 from simrig_composer.hydrodynamics import NO_DRAG, Hydrodynamics
 from simrig_composer.mass import Inertial, MassProperties, combine
 from simrig_composer.topics import Fitting, Topics, name_topics
 from simrig_core.errors import Faults
-from simrig_core.transforms import Transform
+from simrig_core.transforms import Transform, Vector, rotate
 from simrig_description.bridge_config import BridgeEntry
 
 MARKER_MASS = 1e-5
@@ -29,6 +29,13 @@ class Thruster(NamedTuple):
     drive: Drive
     thrust: BridgeEntry
     command_topic: str
+
+    @property
+    def direction(self) -> Vector:
+        """That of positive thrust, in the root frame."""
+        frame = self.instance.frame
+        x, y, z = rotate(frame.in_root.rotation, frame.spin_axis or self.instance.part.axis)
+        return (round(x, 12) + 0.0, round(y, 12) + 0.0, round(z, 12) + 0.0)
 
 
 class FittedSensor(NamedTuple):
@@ -58,6 +65,16 @@ class Vehicle(NamedTuple):
     def root(self) -> str:
         """The root link's name."""
         return self.config.root
+
+    @property
+    def has_own_system(self) -> bool:
+        """Whether simrig floats and drives it. If not, Gazebo's stock systems do."""
+        return self.hull is not None and not self.config.stock_buoyancy
+
+    @property
+    def water_density(self) -> float:
+        """In kg/m^3."""
+        return self.hull.density if self.hull else SEA_WATER
 
     @property
     def thrusters(self) -> list[Thruster]:

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -40,7 +41,7 @@ def links_of(model):
 def gazebo_topics(sdf):
     model = etree.fromstring(sdf)
     thrusters = model.xpath("//plugin[contains(@name, 'Thruster')]")
-    others = model.xpath("//sensor/topic | //camera_info_topic | //odom_topic")
+    others = model.xpath("//sensor/topic | //camera_info_topic | //odom_topic | //thruster/topic")
     others += model.xpath("//plugin[contains(@name, 'JointState')]/topic")
     joined = [f"{plugin.findtext('namespace')}/{plugin.findtext('topic')}" for plugin in thrusters]
     return sorted([*joined, *(element.text for element in others)])
@@ -140,7 +141,7 @@ def test_plugins_and_topics_follow_the_parts(yard):
         *("/blueboat/drive/left/thrust", "/depth/range", "/blueboat/aft/range"),
     }
     model = etree.fromstring(files["model.sdf"])
-    assert model.xpath("//max_thrust_cmd/text()") == ["51.5"]
+    assert model.xpath("//max_thrust/text()") == ["51.5"]
     assert model.xpath("//sensor/update_rate/text()") == ["2", "10"]
     driver = yaml.safe_load(files["driver.yaml"])["/**"]["ros__parameters"]
     assert driver["thruster.left.command_topic"] == "/blueboat/drive/left/cmd"
@@ -149,11 +150,12 @@ def test_plugins_and_topics_follow_the_parts(yard):
 
 def test_a_shape_adds_nothing_for_gazebo_and_only_one_system_floats_a_boat(yard):
     def body(*parts, **keys):
-        return yard.files(*parts, **keys)["model.sdf"].split(b"-->")[1]
+        text = yard.files(*parts, **keys)["model.sdf"].split(b"-->")[1]
+        return re.sub(rb"<(mass|inertia)>[\d. ]+", b"", text)
 
     assert body("{slot: mast, type: blueboat_antenna_mast}") == body("{slot: flag, type: none}")
-    assert b"hydrostatics_system" in body()
-    assert b"hydrostatics_system" not in body(more="hydrostatics: gazebo")
+    assert b"vessel_system" in body()
+    assert b"vessel_system" not in body(more="hydrostatics: gazebo")
 
 
 def test_the_gazebo_urdf_turns_a_gltf_visual_after_its_own_rotation(yard):

@@ -33,7 +33,11 @@ IMU = "type: imu, xyz: 0 0 0"
         ([f"{{{IMU}, name: '${{1+1}}'}}"], 4, "ROS cannot use the name '${1+1}'"),
         ([f"{{{IMU}, name: a, topic: '<x/>'}}"], 4, "ROS cannot use the topic '<x/>'"),
         ([f"{{{IMU}, name: a, rpy: '$(env HOME) 0'}}"], 4, "rpy must be a finite number"),
-        ([f"{{{IMU}, name: a, sensor: {{fov: 1}}}}"], 4, "unknown key 'fov'; valid: rate"),
+        (
+            [f"{{{IMU}, name: a, sensor: {{fov: 1}}}}"],
+            4,
+            "unknown key 'fov'; valid: accel_bias, accel_noise, gyro_bias",
+        ),
         (["{slot: flag, topic: colours}"], 4, "has no topic to rename"),
         (["{slot: motor_port, bridge: {direction: GZ_TO_ROS}}"], 4, "valid: ROS_TO_GZ"),
     ],

@@ -26,6 +26,8 @@ _GPS_FIELDS = {
     "velocity_north": "velocity_sensing/horizontal",
     "velocity_up": "velocity_sensing/vertical",
 }
+_GPS_AXES = ("east", "north", "up")
+_EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.69437999e-3
 _FINEST_PRECISION = 1e-6
 """Gazebo ignores any that is finer."""
 
@@ -57,7 +59,12 @@ class SensorNoise:
         A channel is the path of a `<noise>` in an element such as `<imu>`, or `range` or `depth`.
         The limits are the least and the greatest of those two, in metres. A barometer has the
         `altitude` of the world's origin too, which Gazebo leaves out.
+
+        A composed vehicle's sensors have more. Their GPS has the channels `east`, `north` and `up`,
+        in metres, and a plain number has `value`. With `counts_bias` a variance includes that of
+        the bias. A scan with a `cone`, in radians, becomes the nearest echo from within that.
         """
+        self._counts_bias, self._cone = settings.get("counts_bias"), settings.get("cone")
         self._seed: int = settings["seed"]
         self._limits = settings.get("limits", ())
         self._altitude = settings.get("altitude", 0.0)
@@ -72,6 +79,7 @@ class SensorNoise:
     def add_to(self, message: Any) -> None:
         """Change a Gazebo message of this sensor in place."""
         add = {
+            "Double": self._add_to_number,
             "IMU": self._add_to_imu,
             "NavSat": self._add_to_fix,
             "Wrench": self._add_to_wrench,
@@ -83,12 +91,19 @@ class SensorNoise:
         }[message.DESCRIPTOR.name]
         add(message, _random(self._seed, _WHITE, stamp_ns(message)))
 
+    def _variance(self, channel: str) -> float:
+        noise = self._channels.get(channel, Gaussian())
+        return noise.stddev**2 + (noise.bias_stddev**2 if self._counts_bias else 0.0)
+
+    def _add_to_number(self, number: Any, random: np.random.Generator) -> None:
+        number.data = self._measured("value", number.data, random.normal())
+
     def _add_to_imu(self, imu: Any, random: np.random.Generator) -> None:
         for name in _IMU_VECTORS:
             self._add_to_vector(getattr(imu, name), f"{name}/", stamp_ns(imu), random)
             for index, axis in enumerate("xyz"):
-                if noise := self._channels.get(f"{name}/{axis}"):
-                    getattr(imu, f"{name}_covariance").data[4 * index] = noise.stddev**2
+                if (channel := f"{name}/{axis}") in self._channels:
+                    getattr(imu, f"{name}_covariance").data[4 * index] = self._variance(channel)
 
     def _add_to_wrench(self, wrench: Any, random: np.random.Generator) -> None:
         for name in ("force", "torque"):
@@ -106,20 +121,35 @@ class SensorNoise:
                 setattr(vector, axis, self._measured(channel, value, random.normal()))
 
     def _add_to_pressure(self, air: Any, random: np.random.Generator) -> None:
-        air.pressure = _higher_up(air.pressure, self._altitude)
-        if noise := self._channels.get("pressure"):
+        if self._altitude:
+            air.pressure = _higher_up(air.pressure, self._altitude)
+        if "pressure" in self._channels:
             value = air.pressure + self._drift("pressure", stamp_ns(air))
             air.pressure = self._measured("pressure", value, random.normal())
-            air.variance = noise.stddev**2
+            air.variance = self._variance("pressure")
 
     def _add_to_fix(self, fix: Any, random: np.random.Generator) -> None:
         for field, channel in _GPS_FIELDS.items():
             if channel in self._channels:
                 setattr(fix, field, self._measured(channel, getattr(fix, field), random.normal()))
+        if not self._channels.keys().isdisjoint(_GPS_AXES):
+            east, north, up = (
+                self._measured(axis, 0.0, normal) if axis in self._channels else 0.0
+                for axis, normal in zip(_GPS_AXES, random.normal(size=3), strict=True)
+            )
+            along, across = _metres_in_a_degree(fix.latitude_deg)
+            fix.latitude_deg += north / along
+            fix.longitude_deg += east / across
+            fix.altitude += up
+            _note_variances(fix, *map(self._variance, _GPS_AXES))
         fix.longitude_deg = math.remainder(fix.longitude_deg, 360)
 
     def _add_to_scan(self, scan: Any, random: np.random.Generator) -> None:
-        scan.ranges[:] = self._ranges(np.array(scan.ranges), random).tolist()
+        if self._cone:
+            _keep_nearest_echo(scan, self._cone)
+        if "range" in self._channels:
+            scan.ranges[:] = self._ranges(np.array(scan.ranges), random).tolist()
+            _note_variances(scan, self._variance("range"))
 
     def _add_to_depth_image(self, image: Any, random: np.random.Generator) -> None:
         image.data = self._depths(np.frombuffer(image.data, "f4"), random).astype("f4").tobytes()
@@ -167,6 +197,35 @@ class SensorNoise:
         walk = _gauss_markov(self._seed, list(self._channels).index(channel), memory, tick)
         faded = self._biases[channel] * math.expm1(-tick / memory)
         return faded + density * math.sqrt(seconds / 2) * walk
+
+
+def _note_variances(message: Any, *variances: float) -> None:
+    """Put them in the header of a message that has no field for them, where the bridge looks."""
+    message.header.data.add(key="variance", value=map(repr, variances))
+
+
+def _keep_nearest_echo(scan: Any, cone: float) -> None:
+    """Make one ray of a square of them. The header says how wide it was."""
+    across = np.cos(np.linspace(scan.angle_min, scan.angle_max, scan.count))
+    along = np.cos(
+        np.linspace(scan.vertical_angle_min, scan.vertical_angle_max, scan.vertical_count)
+    )
+    is_inside = np.outer(along, across).ravel() >= math.cos(cone / 2) - 1e-9
+    ranges = np.array(scan.ranges)[: len(is_inside)][is_inside]
+    heard = ranges[np.isfinite(ranges)]
+    scan.ranges[:] = [heard.min() if len(heard) else ranges.min()]
+    del scan.intensities[1:]
+    scan.count = scan.vertical_count = 1
+    scan.angle_min = scan.angle_max = scan.angle_step = 0.0
+    scan.vertical_angle_min = scan.vertical_angle_max = scan.vertical_angle_step = 0.0
+    scan.header.data.add(key="cone", value=[repr(cone)])
+
+
+def _metres_in_a_degree(latitude: float) -> tuple[float, float]:
+    """Return those of latitude and of longitude, on the ellipsoid of WGS 84."""
+    squash = 1 - _ECCENTRICITY_SQUARED * math.sin(math.radians(latitude)) ** 2
+    across = math.radians(_EQUATOR_RADIUS) / math.sqrt(squash)
+    return across * (1 - _ECCENTRICITY_SQUARED) / squash, across * math.cos(math.radians(latitude))
 
 
 def _higher_up(pascals: float, metres: float) -> float:

@@ -1,3 +1,3 @@
-"""Hydrostatics and wind inside Gazebo, and the driver of a vehicle's thrusters."""
+"""The sea, the forces on a vessel in it, and a vessel's driver and autopilot."""
 
 __all__: list[str] = []

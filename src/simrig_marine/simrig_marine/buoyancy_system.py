@@ -12,11 +12,14 @@ Its settings:
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from simrig_core.transforms import Transform
+from simrig_core.transforms import Transform, Vector
+from simrig_marine.axes import Axes
 from simrig_marine.fluid import KIND, Fluid
+from simrig_marine.sea.sea import SEA
+from simrig_marine.settings import numbers_in
 from simrig_marine.solids import Solid, solid_of
 from simrig_systems.census import Census
-from simrig_systems.gazebo import from_gz_pose, gz_math, sim
+from simrig_systems.gazebo import from_gz_pose, gz_math, sim, start_of_step
 from simrig_systems.raw_ecm import remove_component
 from simrig_systems.system import Host, System
 
@@ -27,7 +30,7 @@ class Buoyancy(System):
     kind = KIND
 
     def __init__(self, model: Any, settings: Element, ecm: Any) -> None:
-        layers = [_numbers(each.text) for each in settings.iterfind("layer")]
+        layers = [numbers_in(each) for each in settings.iterfind("layer")]
         self._fluid = Fluid(float(settings.findtext("density", "")), [(z, d) for z, d in layers])
         self._solids = {
             (each.attrib["model"], each.attrib["link"]): [_placed(shape) for shape in each]
@@ -56,19 +59,32 @@ class Buoyancy(System):
             if remove_component(ecm, link.entity(), "Volume") and not info.paused:
                 remove_component(ecm, link.entity(), "ExternalWorldWrenchCmd")
             if not info.paused:
-                mass, moment = self._fluid.displaced(from_gz_pose(link.world_pose(ecm)), solids)
-                link.add_world_wrench(
-                    ecm, self._up * mass, gz_math.Vector3d(*moment).cross(self._up)
-                )
+                pose = from_gz_pose(link.world_pose(ecm))
+                link.add_world_wrench(ecm, *self._wrench(pose, solids, start_of_step(info)))
+
+    def _wrench(
+        self, pose: Transform, solids: list[tuple[Transform, Solid]], time: float
+    ) -> tuple[Any, Any]:
+        """Return the force, and its torque about the link's origin, as Gazebo's vectors."""
+        if SEA.surface.is_flat:
+            return self._lift(self._up, *self._fluid.displaced(pose, solids))
+        force, torque = gz_math.Vector3d(), gz_math.Vector3d()
+        for offset, solid in solids:
+            position, rotation = pose @ offset
+            planes, flow = SEA.around(time, position, Axes.of(rotation), [solid.bounds])
+            displaced = self._fluid.displaced(pose, [(offset, solid)], planes)
+            lift, turn = self._lift(self._up + gz_math.Vector3d(*flow.acceleration), *displaced)
+            force, torque = force + lift, torque + turn
+        return force, torque
+
+    @staticmethod
+    def _lift(up: Any, mass: float, moment: Vector) -> tuple[Any, Any]:
+        return up * mass, gz_math.Vector3d(*moment).cross(up)
 
 
 def _placed(shape: Element) -> tuple[Transform, Solid]:
-    pose = _numbers(shape.get("pose"))
-    return Transform.from_xyz_rpy(pose[:3], pose[3:]), solid_of(shape.tag, _numbers(shape.text))
-
-
-def _numbers(text: str | None) -> list[float]:
-    return [float(word) for word in (text or "").split()]
+    pose = [float(word) for word in shape.attrib["pose"].split()]
+    return Transform.from_xyz_rpy(pose[:3], pose[3:]), solid_of(shape.tag, numbers_in(shape))
 
 
 def get_system() -> Host:

@@ -1,6 +1,7 @@
 """The node `driver`: a vehicle's `cmd` and `cmd_vel` in, newtons out, and its pose on TF.
 
-The composer writes its parameters, as `driver.yaml` in the vehicle's folder.
+The composer writes its parameters, as `driver.yaml` in the vehicle's folder. In a run it also
+serves the autopilot's topics.
 """
 
 import math
@@ -16,6 +17,7 @@ from std_msgs.msg import Float64
 
 from simrig_core.errors import InputError
 from simrig_core.transforms import Transform
+from simrig_marine.autopilot.topics import AutopilotTopics
 from simrig_marine.helm import Helm
 from simrig_marine.thrusters import AXES, Allocator, Thruster
 from simrig_ros import qos
@@ -57,6 +59,8 @@ class Driver(Node):
         self._pose = (Transform.from_xyz_rpy(start[:3], start[3:]), to_stamp(0))
         # Gazebo sends no odometry while it is paused, and a listener may join just then.
         self._repeat_timer = self.create_timer(1.0, self._publish_pose)
+        model = parameter(self, "autopilot", "", "the model's name in Gazebo, if it has one")
+        self._autopilot = AutopilotTopics(self, model) if model else None
 
     def _numbers(self, name: str, count: int, description: str) -> list[float]:
         values = parameter(self, name, [0.0] * count, description)
@@ -88,9 +92,11 @@ class Driver(Node):
         self._outputs[name] = self.create_publisher(Float64, output, qos.STREAM)
         command = parameter(self, f"{key}.command_topic", f"{name}/cmd", "Float64, -1 to 1")
         self.create_subscription(Float64, command, partial(self._on_command, name), qos.COMMANDS)
+        x, y, z = self._numbers(f"{key}.position", 3, "metres from where drag acts")
+        ahead, aside, up = self._numbers(f"{key}.direction", 3, "of positive thrust")
         return Thruster(
-            position=self._numbers(f"{key}.position", 3, "metres from where drag acts"),
-            direction=self._numbers(f"{key}.direction", 3, "of positive thrust"),
+            position=(x, y, z),
+            direction=(ahead, aside, up),
             max_thrust=parameter(self, f"{key}.max_thrust", 0.0, "N, full ahead"),
             min_thrust=parameter(self, f"{key}.min_thrust", 0.0, "N, full astern; negative"),
             deadband=parameter(self, f"{key}.deadband", 0.0, "N; a smaller thrust is 0"),
@@ -118,6 +124,9 @@ class Driver(Node):
         self._publish_pose()
         self._repeat_timer.reset()
         for name in self._helm.advance(stamp.number("i") + stamp.number("I") / 1e9):
+            if self._autopilot and self._autopilot.is_steering:
+                self._helm.command(name, 0.0)  # It has ended that thrust, and a 0 would end it.
+                continue
             self._warnings.warn("timeout", f"no command for {self._helm.timeout:g} s: stopping")
             self._send(name, 0.0)
 

@@ -1,9 +1,11 @@
-"""A still fluid in level layers, and how it lifts a body of any shapes."""
+"""A fluid in layers, and how it lifts a body of any shapes."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from simrig_core.transforms import Transform, Vector, conjugate, rotate
+from simrig_marine.axes import Plane, times
 from simrig_marine.solids import Solid
 
 KIND = "buoyancy"
@@ -22,21 +24,31 @@ class Fluid(NamedTuple):
     """From the bottom up: a height, and the density above it."""
 
     def displaced(
-        self, pose: Transform, solids: Iterable[tuple[Transform, Solid]]
+        self,
+        pose: Transform,
+        solids: Sequence[tuple[Transform, Solid]],
+        surfaces: Sequence[Plane] = (),
     ) -> tuple[float, Vector]:
         """Return the mass that a body's solids displace, and its moment about the body's origin.
 
         The body's pose and the moment are in the world, and each solid's pose is in the body.
+        In waves, `surfaces` has the boundary at z = 0 as each solid meets it, in its own frame.
         """
         mass, moment = 0.0, (0.0, 0.0, 0.0)
         turn = Transform(rotation=pose.rotation)
-        for offset, solid in solids:
+        for index, (offset, solid) in enumerate(solids):
             placed, density = turn @ offset, self.density
             up = rotate(conjugate(placed.rotation), (0.0, 0.0, 1.0))
             # Each boundary adds, for all that is below it, the drop in density across it.
             for height, above in (*self.layers, (_ABOVE_ALL, 0.0)):
                 if drop := density - above:
-                    volume, centre = solid.below(up, height - pose.position[2] - placed.position[2])
+                    plane = Plane(up, height - pose.position[2] - placed.position[2])
+                    if surfaces and not height:
+                        scale = 1 / math.hypot(*surfaces[index].up)
+                        plane = Plane(
+                            times(scale, surfaces[index].up), scale * surfaces[index].level
+                        )
+                    volume, centre = solid.below(*plane)
                     x, y, z = placed.apply(centre)
                     part = drop * volume
                     mass += part

@@ -1,7 +1,7 @@
 """The volume and centroid of the part of a collision shape that lies below a plane.
 
 Each solid's `below(up, level)` takes a unit vector and a height along it in the solid's own frame.
-It returns cubic metres, and a point in that frame.
+It returns cubic metres, and a point in that frame. Its `bounds` are the box round it there.
 """
 
 import math
@@ -23,15 +23,26 @@ class Cuboid(NamedTuple):
 
     size: Vector
 
+    @property
+    def bounds(self) -> Box:
+        """See the module."""
+        return Box(_ORIGIN, self.size)
+
     def below(self, up: Vector, level: float) -> tuple[float, Vector]:
         """See the module."""
-        return volume_below((Box(_ORIGIN, self.size),), up, level)
+        return volume_below((self.bounds,), up, level)
 
 
 class Ellipsoid(NamedTuple):
     """One round the origin, or a sphere."""
 
     radii: Vector
+
+    @property
+    def bounds(self) -> Box:
+        """See the module."""
+        x, y, z = self.radii
+        return Box(_ORIGIN, (2 * x, 2 * y, 2 * z))
 
     def below(self, up: Vector, level: float) -> tuple[float, Vector]:
         """It is a stretched sphere of radius 1, of which the plane cuts off a cap."""
@@ -55,6 +66,9 @@ class Polyhedron:
         self._terms = _cone_terms(self._rows)
         self._reach = float(np.linalg.norm(self._corners, axis=2).max(initial=0.0))
         self._whole = self._cut((0.0, 0.0, 1.0), self._reach + 1)
+        points = self._corners.reshape(-1, 3) if len(self._corners) else np.zeros((1, 3))
+        low, high = points.min(axis=0), points.max(axis=0)
+        self.bounds = Box(tuple(((low + high) / 2).tolist()), tuple((high - low).tolist()))
 
     def below(self, up: Vector, level: float) -> tuple[float, Vector]:
         """See the module. Far from the plane, as for a submarine, it costs nothing."""

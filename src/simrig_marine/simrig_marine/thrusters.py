@@ -7,10 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simrig_core.transforms import Vector
+
 AXES = ("surge", "sway", "heave", "roll", "pitch", "yaw")
 """The order of a twist's values, and of the damping terms."""
 
 _PRIORITY = [AXES.index(axis) for axis in ("surge", "yaw", "sway", "heave", "roll", "pitch")]
+_URGENCY = (("yaw",), ("heave",), ("surge", "sway"))
 _LEAST_AUTHORITY = 0.02
 """N or N m for each newton of thrust. An axis with less would need absurd thrusts."""
 _FASTEST = 100.0
@@ -20,9 +23,9 @@ _FASTEST = 100.0
 class Thruster(NamedTuple):
     """A propeller's place in the vehicle's axes, and its drive table in newtons."""
 
-    position: Sequence[float]
+    position: Vector
     """Metres from the point where drag acts."""
-    direction: Sequence[float]
+    direction: Vector
     max_thrust: float
     min_thrust: float
     deadband: float
@@ -77,6 +80,27 @@ class Allocator:
             pace = (low + high) / 2
         thrusts = (linear + quadratic * low) * low
         return [t.deliver(float(f)) for t, f in zip(self._thrusters, thrusts, strict=True)]
+
+    def thrusts_for(self, wrench: Sequence[float]) -> list[float]:
+        """Return each thruster's newtons for a force and a moment, or for as much as is in reach.
+
+        Steering comes first, and then depth: a boat that cannot steer makes no use of its speed.
+        """
+        lowest, highest = self._limits
+        thrusts = np.zeros(len(lowest))
+        for group in _URGENCY:
+            more = self._shares @ [wrench[row] * (AXES[row] in group) for row in self._rows]
+            room = np.where(more > 0, highest, lowest) - thrusts
+            is_used = np.abs(more) > 1e-9
+            thrusts += more * max(0.0, (room[is_used] / more[is_used]).min(initial=1.0))
+        return [t.deliver(float(f)) for t, f in zip(self._thrusters, thrusts, strict=True)]
+
+    def strongest(self, axis: str) -> float:
+        """Return the greatest force or moment along one of `axes` alone."""
+        shares = self._shares[:, self._rows.index(AXES.index(axis))]
+        is_used = np.abs(shares) > 1e-9
+        limits = np.where(shares > 0, self._limits[1], self._limits[0])
+        return float((limits[is_used] / shares[is_used]).min())
 
 
 def _independent_rows(wrenches: NDArray[np.float64]) -> list[int]:

@@ -66,3 +66,10 @@ def test_commands_lapse_one_by_one_and_only_with_a_timeout():
     helm.command("port", 0)
     assert helm.advance(0.1) == []  # A reset.
     assert helm.advance(1.2) == ["stbd"]
+
+
+def test_a_force_out_of_reach_leaves_the_steering_whole():
+    allocator = Allocator(PAIR, [0] * 6, [0] * 6)
+    port, starboard = allocator.thrusts_for((500, 0, 0, 0, 0, 6.02))
+    assert (port, starboard) == pytest.approx((20.22, 40.22))
+    assert allocator.strongest("surge") == pytest.approx(80.44)

@@ -7,8 +7,7 @@ from lxml import etree
 from simrig_composer.expansion import expand
 from simrig_composer.sdf.elements import add_children
 from simrig_composer.sdf.sensors import add_sensors
-from simrig_composer.sdf.thrusters import add_thrusters
-from simrig_composer.sdf.water import GZ_NAMESPACE, Weather, add_water_forces
+from simrig_composer.sdf.water import GZ_NAMESPACE, add_water_forces
 from simrig_composer.summary import specifications
 from simrig_composer.vehicle import Vehicle
 from simrig_core.xml_reader import add_element, xml_text
@@ -16,7 +15,7 @@ from simrig_core.xml_reader import add_element, xml_text
 TEMPLATE = Path(__file__).parent / "model.sdf.xacro"
 
 
-def model_text(vehicle: Vehicle, urdf_uri: str, weather: Weather) -> str:
+def model_text(vehicle: Vehicle, urdf_uri: str) -> str:
     """Return the model, which merge-includes the URDF at `urdf_uri`."""
     sdf = expand(
         TEMPLATE,
@@ -31,8 +30,7 @@ def model_text(vehicle: Vehicle, urdf_uri: str, weather: Weather) -> str:
     for frame in vehicle.assembly.frames.values():
         if frame.spin_axis:
             add_element(next(model.iter("plugin")), "joint_name", frame.joint)
-    add_water_forces(model, vehicle, weather)
-    add_thrusters(model, vehicle)
+    add_water_forces(model, vehicle)
     add_sensors(model, vehicle)
     lines = "".join(f"       {line}\n" for line in specifications(vehicle))
     sdf.insert(0, etree.Comment(f" Composed by simrig: edit the config, not this file.\n{lines}  "))

@@ -1,52 +1,45 @@
 """What water and wind act on: the hull's links, hydrostatics and hydrodynamics."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from lxml import etree
 
 from simrig_composer.assembly import HULL_LINK, WINDAGE_LINK
 from simrig_composer.displacement import Hull
 from simrig_composer.fields import ZERO
+from simrig_composer.hydrodynamics import ADDED_MASS, LINEAR, QUADRATIC
 from simrig_composer.sdf.elements import add_children, add_marker_link, add_stock_system
+from simrig_composer.sdf.thrusters import add_thrusters
 from simrig_composer.vehicle import Vehicle
 from simrig_core.box_volume import Box
 from simrig_core.transforms import Vector
 from simrig_core.xml_reader import Element, add_element
+from simrig_description.systems import python_system
 
 GZ_NAMESPACE = "http://gazebosim.org/schema"
-HYDROSTATICS_MODULE = "simrig_marine.hydrostatics_system"
+VESSEL_MODULE = "simrig_marine.vessel_system"
 AIR_DENSITY = 1.0
 """kg/m^3, for the stock buoyancy system."""
 
 
-class Weather(NamedTuple):
-    """The velocities of air and water in the world frame, in m/s."""
-
-    wind: Vector = ZERO
-    current: Vector = ZERO
-
-
-CALM = Weather()
-
-
-def add_water_forces(model: Element, vehicle: Vehicle, weather: Weather) -> None:
-    """Add the links and systems. A vehicle with no hull only has its drag."""
+def add_water_forces(model: Element, vehicle: Vehicle) -> None:
+    """Add the links and systems, those of the propellers too. With no hull it only has its drag."""
     hull, centre = vehicle.hull, vehicle.hydrodynamics.centre
     if hull:
         _add_links(model, vehicle.root, hull, centre)
-        if not vehicle.config.stock_buoyancy:
-            _add_hydrostatics(model, vehicle.root, hull, weather.wind)
+    if hull and vehicle.has_own_system:
+        add_thrusters(model, vehicle, _add_own_system(model, vehicle, hull))
+        return
     add_stock_system(
         model,
         "Hydrodynamics",
         # The system acts at a link's origin, and the hull's link has its origin at the centre.
         link_name=HULL_LINK if hull and centre != ZERO else vehicle.root,
-        default_current=weather.current,
         # Two of these terms have the wrong sign before Gazebo 8.12.
         disable_coriolis=True,
         **vehicle.hydrodynamics.terms,
     )
+    add_thrusters(model, vehicle, None)
 
 
 def stock_buoyancy_system(names: Iterable[str], density: float) -> Element:
@@ -81,19 +74,24 @@ def _add_box(link: Element, name: str, box: Box, root: str) -> Element:
     return collision
 
 
-def _add_hydrostatics(model: Element, root: str, hull: Hull, wind: Vector) -> None:
+def _add_own_system(model: Element, vehicle: Vehicle, hull: Hull) -> Element:
     """Add simrig's system. It is told the boxes, since Python cannot read a link's shapes."""
-    plugin = add_element(
-        model,
-        "plugin",
-        filename="gz-sim-python-system-loader-system",
-        name="gz::sim::systems::PythonSystemLoader",
-    )
+    model.append(plugin := python_system(VESSEL_MODULE))
     add_children(
         plugin,
-        module_name=HYDROSTATICS_MODULE,
-        link_name=root,
+        link_name=vehicle.root,
         fluid_density=hull.density,
         boxes=[(*box.centre, *box.size) for box in hull.boxes.values()],
-        wind=wind,
+        mass=vehicle.mass.total,
+        thrust_lag=vehicle.config.thrust_lag,
     )
+    drag = vehicle.hydrodynamics
+    add_children(
+        add_element(plugin, "drag"),
+        centre=drag.centre,
+        linear=drag.values(LINEAR),
+        quadratic=drag.values(QUADRATIC),
+        added_mass=drag.values(ADDED_MASS),
+        inertia=drag.inertias(vehicle.mass),
+    )
+    return plugin

@@ -58,11 +58,27 @@ def _scan_to_gz(ros: Any, gz: Any) -> None:
     gz.intensities.extend(ros.intensities)
 
 
+def _noted(gz: Any, key: str) -> list[float]:
+    """Return what `simrig_gazebo.noise` has put in a header, for want of a field."""
+    return [float(text) for entry in gz.header.data if entry.key == key for text in entry.value]
+
+
+def _fix_to_ros(ros: Any, gz: Any) -> None:
+    # Gazebo's receiver always has a fix, which is status 0; the default in ROS is "unknown".
+    ros.status.status = 0
+    if variances := _noted(gz, "variance"):
+        ros.position_covariance[::4] = variances
+        ros.position_covariance_type = ros.COVARIANCE_TYPE_DIAGONAL_KNOWN
+
+
 def _range_to_ros(ros: Any, gz: Any) -> None:
     ros.radiation_type = ros.INFRARED
     ros.field_of_view = max(
-        gz.angle_max - gz.angle_min, gz.vertical_angle_max - gz.vertical_angle_min
+        gz.angle_max - gz.angle_min,
+        gz.vertical_angle_max - gz.vertical_angle_min,
+        *_noted(gz, "cone"),
     )
+    ros.variance = sum(_noted(gz, "variance"), 0.0)
     ros.range = min(gz.ranges, default=math.inf)
 
 
@@ -140,8 +156,6 @@ TRAJECTORY_POINT = all_of(
 POINT_FIELD = all_of(
     scalars("name", "offset", "count"), choice("datatype", "datatype", range(1, 9))
 )
-# Gazebo's receiver always has a fix, which is status 0; the default in ROS is "unknown".
-HAS_FIX = Rule(lambda ros, _: setattr(ros.status, "status", 0), lambda *_: None)
 
 RULES: dict[tuple[str, str], Rule] = {
     ("rosgraph_msgs/msg/Clock", "Clock"): inside(TIME, "clock", "sim"),
@@ -221,7 +235,7 @@ RULES: dict[tuple[str, str], Rule] = {
     ("sensor_msgs/msg/NavSatFix", "NavSat"): _stamped(
         _own_frame("frame_id"),
         scalars("altitude", latitude="latitude_deg", longitude="longitude_deg"),
-        HAS_FIX,
+        Rule(_fix_to_ros, lambda *_: None),
     ),
     ("sensor_msgs/msg/PointCloud2", "PointCloudPacked"): _stamped(
         scalars("width", "height", "is_bigendian", "point_step", "row_step", "is_dense"),

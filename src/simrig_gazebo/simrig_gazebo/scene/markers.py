@@ -1,20 +1,22 @@
 """A world as a MarkerArray."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from geometry_msgs.msg import Point
 from visualization_msgs.msg import Marker, MarkerArray
 
 from simrig_core.errors import InputError
 from simrig_core.names import ros_name
 from simrig_core.transforms import Transform
 from simrig_core.xml_reader import parse_xml
-from simrig_gazebo.scene.shapes import FindFile, Shape, shapes_of
-from simrig_gazebo.scene.world import Link, World
-from simrig_ros.conversions import to_pose
+from simrig_gazebo.scene.drawn import Shape, marker_of
+from simrig_gazebo.scene.shapes import FindFile, shapes_of
+from simrig_gazebo.scene.world import Link, Visual, World
 
 FIXED_FRAME = "world"
+
+_SEE_THROUGH: dict[str, Any] = {"colour": (0.9, 0.05, 0.8), "opacity": 0.4}
 
 
 @dataclass
@@ -35,8 +37,13 @@ def robot_frames(model: str, urdf: str, frame_prefix: str) -> dict[str, str]:
     return {f"{model}::{name}": frame_prefix + name for name in names}
 
 
-def build_scene(world: World, frames: Mapping[str, str], find_file: FindFile) -> Scene:
-    """Return the scene. `frames` gives the TF frame of each `model::link` that has one."""
+def build_scene(
+    world: World, frames: Mapping[str, str], find_file: FindFile, *, of_collisions: bool = False
+) -> Scene:
+    """Return the visuals, or the collision shapes in their place.
+
+    `frames` gives the TF frame of each `model::link` that has one.
+    """
     scene = Scene()
     markers = [Marker(action=Marker.DELETEALL)]
     markers[0].header.frame_id = FIXED_FRAME
@@ -49,8 +56,10 @@ def build_scene(world: World, frames: Mapping[str, str], find_file: FindFile) ->
             if frame in scene.loose_links:  # Names such as "a b" and "a_b" become one.
                 frame += f"_{link.chain[-1]}"
             scene.loose_links[frame] = link
-        for shape in _drawable_shapes(link, find_file, scene):
-            marker = _marker(shape, frame_from_link)
+        visuals = link.collisions if of_collisions else link.visuals
+        for shape in _drawable_shapes(link, visuals, find_file, scene):
+            shape = replace(shape, **_SEE_THROUGH) if of_collisions else shape
+            marker = marker_of(shape, frame_from_link)
             marker.header.frame_id, marker.frame_locked = frame, frame != FIXED_FRAME
             marker.ns, marker.id, marker.text = link.model, len(markers), link.name
             markers.append(marker)
@@ -58,28 +67,13 @@ def build_scene(world: World, frames: Mapping[str, str], find_file: FindFile) ->
     return scene
 
 
-def _drawable_shapes(link: Link, find_file: FindFile, scene: Scene) -> list[Shape]:
+def _drawable_shapes(
+    link: Link, visuals: Iterable[Visual], find_file: FindFile, scene: Scene
+) -> list[Shape]:
     drawable = []
-    for visual in link.visuals:
+    for visual in visuals:
         try:
             drawable += shapes_of(visual, find_file)
         except InputError as error:
             scene.problems.append(f"{link.model}::{link.name}::{visual.name} is not drawn: {error}")
     return drawable
-
-
-def _marker(shape: Shape, frame_from_link: Transform) -> Marker:
-    marker = Marker(type=getattr(Marker, shape.kind), pose=to_pose(frame_from_link @ shape.pose))
-    marker.scale.x, marker.scale.y, marker.scale.z = shape.scale
-    # Neighbouring triangles share their corners, and a Point is slow to make.
-    points = {(x, y, z): Point(x=x, y=y, z=z) for x, y, z in set(shape.corners)}
-    marker.points = [points[corner] for corner in shape.corners]
-    if shape.mesh:
-        marker.mesh_resource = shape.mesh.as_uri()
-        marker.mesh_use_embedded_materials = shape.colour is None
-    # RViz tints a mesh's own materials with any colour but all zeros.
-    if shape.colour or shape.opacity < 1:
-        colour = marker.color
-        colour.r, colour.g, colour.b = shape.colour or (1.0, 1.0, 1.0)
-        colour.a = float(shape.opacity)
-    return marker

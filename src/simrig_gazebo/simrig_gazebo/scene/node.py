@@ -40,6 +40,7 @@ class ScenePublisher(Node):
             self.create_subscription(String, topic, partial(self._on_urdf, robot), qos.LATCHED)
 
         self._scene = self.create_publisher(MarkerArray, "/scene", qos.LATCHED)
+        self._collisions = self.create_publisher(MarkerArray, "/scene/collisions", qos.LATCHED)
         self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
         self._watcher: SceneWatcher | None = None
         self._news, self._is_ending = threading.Event(), False
@@ -72,11 +73,14 @@ class ScenePublisher(Node):
                 time.sleep(_LEAST_GAP)
 
     def _check(self) -> None:
-        is_watched = self._scene.get_subscription_count() > 0
+        wants_collisions = self._collisions.get_subscription_count() > 0
+        is_watched = wants_collisions or self._scene.get_subscription_count() > 0
         if self._watcher is None and is_watched and len(self._urdfs) == len(self._prefixes):
             self._watcher = self._start_watching()
         if self._watcher:
             self._watcher.update(is_watched)
+            if wants_collisions and (collisions := self._watcher.new_collisions()):
+                self._collisions.publish(collisions)
 
     def _start_watching(self) -> "SceneWatcher":
         # Imported late, so that a run that nobody watches never pays for Gazebo's bindings.

@@ -1,14 +1,15 @@
 """An SDF visual as the shapes that a marker can hold."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from simrig_core.errors import InputError, unknown_choice
 from simrig_core.transforms import Transform, Vector, about_axis
 from simrig_gazebo.scene import images, triangles
+from simrig_gazebo.scene.drawn import Shape
 from simrig_gazebo.scene.world import Visual
 
 FindFile = Callable[[str], Path]
@@ -18,20 +19,6 @@ MESH_SUFFIXES = (".dae", ".glb", ".gltf", ".obj", ".stl")
 
 _GAZEBO_GREY = (0.7, 0.7, 0.7)
 _PLANE_THICKNESS = 0.001
-
-
-@dataclass(frozen=True)
-class Shape:
-    """One marker's worth of a visual. `kind` is the name of a marker type."""
-
-    kind: Literal["CUBE", "SPHERE", "CYLINDER", "TRIANGLE_LIST", "MESH_RESOURCE"]
-    scale: Vector = (1.0, 1.0, 1.0)
-    pose: Transform = Transform()  # noqa: RUF009 (immutable)
-    corners: Sequence[Vector] = ()
-    mesh: Path | None = None
-    colour: Vector | None = None
-    """None for a mesh that keeps its own materials."""
-    opacity: float = 1.0
 
 
 def shapes_of(visual: Visual, find_file: FindFile) -> list[Shape]:

@@ -11,7 +11,7 @@ from simrig_description.reading.uris import Resolver
 from simrig_gazebo.bindings import message_type
 from simrig_gazebo.scene.loose_links import LooseLinks
 from simrig_gazebo.scene.markers import build_scene
-from simrig_gazebo.scene.world import read_world
+from simrig_gazebo.scene.world import World, read_world
 from simrig_gazebo.subscription import Subscription, close_all
 from simrig_gazebo.world_state import state_from_run
 
@@ -42,6 +42,7 @@ class SceneWatcher:
         self._is_stale = True
         self._loose: LooseLinks | None = None
         self._published: MarkerArray | None = None
+        self._unread: World | None = None
         self._reported: set[str] = set()
         self._poses_type = message_type("Pose_V", "pose_v")
         self._poses = Subscription(
@@ -68,6 +69,16 @@ class SceneWatcher:
         # Gazebo gathers poses on every step while anybody listens to them.
         self._poses.listen(is_watched and self._loose is not None)
 
+    def new_collisions(self) -> MarkerArray | None:
+        """Return the collision shapes, if the world has been read since the last call."""
+        world, self._unread = self._unread, None
+        if world is None:
+            return None
+        scene = build_scene(world, self._frames, self._find_file, of_collisions=True)
+        for problem in scene.problems:
+            self._warn_once(problem)
+        return scene.message
+
     def close(self) -> None:
         """Stop listening to Gazebo."""
         close_all([self._poses, *self._changes])
@@ -93,7 +104,7 @@ class SceneWatcher:
         if not (answer and answer.state.entities):
             self._is_stale = True
             return
-        world = read_world(answer.state)
+        world = self._unread = read_world(answer.state)
         scene = build_scene(world, self._frames, self._find_file)
         for problem in scene.problems:
             self._warn_once(problem)

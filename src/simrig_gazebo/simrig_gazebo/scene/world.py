@@ -15,7 +15,7 @@ from simrig_systems.raw_ecm import component_type
 
 @dataclass(frozen=True)
 class Visual:
-    """One visual of a link. `geometry` and `material` are Gazebo's messages."""
+    """One visual or collision shape of a link. `geometry` and `material` are Gazebo's messages."""
 
     name: str
     link_from_visual: Transform
@@ -26,7 +26,7 @@ class Visual:
 
 @dataclass(frozen=True)
 class Link:
-    """A link that has visuals."""
+    """A link that has visuals or collision shapes."""
 
     model: str
     """The name of its outermost model."""
@@ -36,6 +36,7 @@ class Link:
     """The entities from the outermost model down to the link."""
     is_static: bool
     visuals: tuple[Visual, ...]
+    collisions: tuple[Visual, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -88,20 +89,22 @@ def read_world(state: Any) -> World:
             if child.has("Model"):
                 poses[child.id] = child.pose()
                 yield from links_under(child, chain)
-            elif child.has("Link") and (visuals := tuple(_visuals(children[child.id]))):
-                poses[child.id] = child.pose()
-                names = [each.text("Name") for each in chain]
-                is_static = any(model.text("Static") == "1" for model in models)
-                ids = tuple(each.id for each in chain)
-                yield Link(names[0], "::".join(names[1:]), ids, is_static, visuals)
+            elif child.has("Link"):
+                shapes = [tuple(_shapes(children[child.id], k)) for k in ("Visual", "Collision")]
+                if any(shapes):
+                    poses[child.id] = child.pose()
+                    names = [each.text("Name") for each in chain]
+                    is_static = any(model.text("Static") == "1" for model in models)
+                    ids = tuple(each.id for each in chain)
+                    yield Link(names[0], "::".join(names[1:]), ids, is_static, *shapes)
 
     links = [link for each in entities if each.has("World") for link in links_under(each, ())]
     return World(tuple(links), poses)
 
 
-def _visuals(entities: list[_Entity]) -> Iterator[Visual]:
+def _shapes(entities: list[_Entity], kind: str) -> Iterator[Visual]:
     for entity in entities:
-        if entity.has("Visual") and entity.has("Geometry"):
+        if entity.has(kind) and entity.has("Geometry"):
             yield Visual(
                 name=entity.text("Name"),
                 link_from_visual=entity.pose(),

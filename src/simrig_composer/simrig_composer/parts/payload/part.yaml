@@ -1,0 +1,1 @@
+# A solid box that stands on its origin. A vehicle file's `mass` and `size` replace these.
