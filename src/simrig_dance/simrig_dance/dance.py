@@ -2,13 +2,15 @@
 
 import json
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from simrig_core.errors import Place
 
 KIND = "dance"
 """Of its Gazebo system."""
+
+ROOT_AXES = ("x", "y", "z")
 
 
 @dataclass(frozen=True)
@@ -41,27 +43,45 @@ class Dance:
     speed: float
     in_degrees: bool
     """Whether the file gave degrees, which a sliding joint cannot take."""
+    root: dict[str, Track] = field(default_factory=dict)
+    """By one of `ROOT_AXES`: metres from where the robot stands, along its model's own axes."""
 
     def text(self) -> str:
         """Return it as JSON with no space, since Gazebo would merge those of a joint's name."""
-        tracks = {name: (track.times, track.positions) for name, track in self.tracks.items()}
-        fields = (tracks, self.smooth, self.loop, self.speed, self.in_degrees)
+        tracks, root = (
+            {name: (track.times, track.positions) for name, track in each.items()}
+            for each in (self.tracks, self.root)
+        )
+        fields = (tracks, root, self.smooth, self.loop, self.speed, self.in_degrees)
         return json.dumps(fields, separators=(",", ":")).replace(" ", r"\u0020")
 
     @classmethod
     def from_text(cls, text: str) -> "Dance":
         """Undo `text`."""
-        tracks, *fields = json.loads(text)
-        return cls({name: Track(t, p, Place(name)) for name, (t, p) in tracks.items()}, *fields)
+        *keyframes, smooth, loop, speed, in_degrees = json.loads(text)
+        tracks, root = (
+            {name: Track(times, positions, Place(name)) for name, (times, positions) in k.items()}
+            for k in keyframes
+        )
+        return cls(tracks, smooth, loop, speed, in_degrees, root)
 
     @cached_property
     def duration(self) -> float:
         """Seconds that one round takes at the dance's speed."""
-        return max(track.times[-1] for track in self.tracks.values()) / self.speed
+        tracks = (*self.tracks.values(), *self.root.values())
+        return max(track.times[-1] for track in tracks) / self.speed
 
     def at(self, elapsed: float) -> list[float]:
-        """Return the position of each track, `elapsed` seconds after the start."""
+        """Return the position of each joint's track, `elapsed` seconds after the start."""
+        time = self._time(elapsed)
+        return [track.at(time, smooth=self.smooth) for track in self.tracks.values()]
+
+    def root_at(self, elapsed: float) -> list[float]:
+        """Return how far the root is from where it stood, along each of `ROOT_AXES`."""
+        time, tracks = self._time(elapsed), map(self.root.get, ROOT_AXES)
+        return [track.at(time, smooth=self.smooth) if track else 0.0 for track in tracks]
+
+    def _time(self, elapsed: float) -> float:
         if self.loop and self.duration:
             elapsed %= self.duration
-        time = elapsed * self.speed
-        return [track.at(time, smooth=self.smooth) for track in self.tracks.values()]
+        return elapsed * self.speed

@@ -6,14 +6,16 @@ from pathlib import Path
 from simrig_core.errors import Faults
 from simrig_core.files import MEBIBYTE
 from simrig_core.yaml_reader import Value, read_yaml
-from simrig_dance.dance import Dance, Track
+from simrig_dance.dance import ROOT_AXES, Dance, Track
 
 MAX_BYTES = 2 * MEBIBYTE
-VERSION = 1
+VERSION = 2
 SPEEDS = (0.001, 1000.0)
 MAX_POSITION = 1e6
+MAX_SHIFT = 1000.0
+"""Metres of the root."""
 
-_KEYS = ("version", "units", "interpolation", "loop", "speed", "tracks")
+_KEYS = ("version", "units", "interpolation", "loop", "speed", "tracks", "root")
 
 
 def read_dance(path: Path) -> Dance:
@@ -25,7 +27,9 @@ def parse_dance(document: Value) -> Dance:
     """Return the dance that a YAML document describes."""
     version = document.mapping().get("version")
     if version and version.integer(at_least=1) > VERSION:
-        raise version.error(f"this simrig reads dances of version {VERSION}, not {version.text()}")
+        raise version.error(
+            f"this simrig reads dances up to version {VERSION}, not {version.text()}"
+        )
     # The units have no default: a wrong guess would be wrong by a factor of 57.
     keys = document.mapping(_KEYS, required=("units", "tracks"))
     in_degrees = keys["units"].choice(("degrees", "radians")) == "degrees"
@@ -34,9 +38,15 @@ def parse_dance(document: Value) -> Dance:
     faults = Faults()
     for joint, keyframes in keys["tracks"].mapping().items():
         with faults.gather():
-            tracks[joint] = _track(keyframes, math.pi / 180 if in_degrees else 1.0)
+            tracks[joint] = _track(keyframes, math.pi / 180 if in_degrees else 1.0, MAX_POSITION)
+    root = {}
+    if "root" in keys and version and version.integer() == 1:
+        raise keys["root"].error("a root track needs version: 2")
+    for axis, keyframes in keys["root"].mapping(ROOT_AXES).items() if "root" in keys else ():
+        with faults.gather():
+            root[axis] = _track(keyframes, 1.0, MAX_SHIFT)
     faults.raise_any()
-    if not tracks:
+    if not (tracks or root):
         raise keys["tracks"].error("tracks must name at least one joint")
     return Dance(
         tracks,
@@ -44,6 +54,7 @@ def parse_dance(document: Value) -> Dance:
         loop="loop" not in keys or keys["loop"].switch(),
         speed=_speed(keys["speed"]) if "speed" in keys else 1.0,
         in_degrees=in_degrees,
+        root=root,
     )
 
 
@@ -54,7 +65,7 @@ def _speed(value: Value) -> float:
     return speed
 
 
-def _track(keyframes: Value, scale: float) -> Track:
+def _track(keyframes: Value, scale: float, most: float) -> Track:
     joint = keyframes.name
     times: list[float] = []
     positions = []
@@ -68,8 +79,8 @@ def _track(keyframes: Value, scale: float) -> Track:
             raise keyframe.error(
                 f"the times of {joint} must rise, but {time:g} follows {times[-1]:g}"
             )
-        if abs(position) > MAX_POSITION:
-            raise keyframe.error(f"{joint} must stay within ±{MAX_POSITION:g}, not {position:g}")
+        if abs(position) > most:
+            raise keyframe.error(f"{joint} must stay within ±{most:g}, not {position:g}")
         times.append(time)
         positions.append(position * scale)
     if not times:

@@ -1,7 +1,9 @@
 """Checks that a robot can do a dance."""
 
+import json
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from simrig_core.errors import Faults, InputError, unknown_choice
 from simrig_dance.dance import Dance
@@ -9,6 +11,36 @@ from simrig_description.model.kinematics import Joint
 
 _ROUNDING = 1e-3
 """Models give their limits rounded: 1.57 must still allow 90 degrees."""
+
+
+class Dancer(NamedTuple):
+    """What a dance must fit."""
+
+    joints: list[Joint]
+    is_fixed: bool
+    """Whether the robot is fixed to the world."""
+    clamps: bool
+    """Whether positions past the limits pass, as those of a dance that people cannot mend."""
+
+    def check(self, dance: Dance) -> Dance:
+        """Return the dance, or raise InputError."""
+        check_joints(dance, self.joints)
+        if not self.clamps:
+            check_limits(dance, self.joints)
+        if self.is_fixed and dance.root:
+            problem = "the robot is fixed to the world, so its root cannot have a track"
+            raise InputError(problem, next(iter(dance.root.values())).place)
+        return dance
+
+    def text(self) -> str:
+        """Return it as JSON."""
+        return json.dumps([[(j.name, j.type, j.lower, j.upper) for j in self.joints], *self[1:]])
+
+    @classmethod
+    def from_text(cls, text: str) -> "Dancer":
+        """Undo `text`."""
+        rows, *fields = json.loads(text)
+        return cls([Joint(n, t, "", "", lower=low, upper=up) for n, t, low, up in rows], *fields)
 
 
 def check_joints(dance: Dance, joints: Iterable[Joint]) -> None:

@@ -14,6 +14,8 @@ class Player:
         self._first_tick = start_ns // TICK_NS
         self._last_tick: int | None = None
         self._last_ns = start_ns
+        self.elapsed = 0.0
+        """The seconds into the dance of the last pose."""
         self.is_over = False
         """Whether a dance that does not loop has given its last pose."""
 
@@ -27,6 +29,6 @@ class Player:
         if tick == self._last_tick:
             return None
         self._last_tick = tick
-        elapsed = (tick - self._first_tick) * TICK_NS / 1e9
-        self.is_over = not self._dance.loop and elapsed >= self._dance.duration
-        return self._dance.at(elapsed)
+        self.elapsed = (tick - self._first_tick) * TICK_NS / 1e9
+        self.is_over = not self._dance.loop and self.elapsed >= self._dance.duration
+        return self._dance.at(self.elapsed)

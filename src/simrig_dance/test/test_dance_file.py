@@ -1,5 +1,6 @@
 import contextlib
 import math
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from simrig_core.errors import InputError
 from simrig_core.yaml_reader import parse_yaml
+from simrig_dance.dance import Dance
 from simrig_dance.dance_file import MAX_BYTES, parse_dance, read_dance
 from simrig_dance.fit import check_joints, check_limits
 from simrig_dance.player import Player
@@ -37,6 +39,12 @@ def test_degrees_become_radians():
     assert dance("tracks: {a: [[0, -90]]}", "degrees").at(5) == pytest.approx([-math.pi / 2])
 
 
+def test_the_root_is_in_metres_whatever_the_units_and_counts_towards_the_round():
+    bend = dance("version: 2\ntracks: {a: [[0, 0]]}\nroot: {z: [[0, 0], [2, -0.2]]}", "degrees")
+    assert (bend.duration, bend.root_at(1)) == (2, [0, 0, -0.1])
+    assert Dance.from_text(bend.text()).root_at(3) == [0, 0, -0.1]
+
+
 def test_speed_scales_the_round_and_the_longest_track_sets_it():
     fast = dance("speed: 2\ntracks: {a: [[0, 0], [4, 4]], b: [[0, 0], [1, 1]]}")
     assert fast.duration == 2
@@ -58,7 +66,10 @@ def test_speed_scales_the_round_and_the_longest_track_sets_it():
         (f"speed: 0\n{RAMP}", "speed must be from 0.001 to 1000, not 0"),
         (f"interpolation: smoth\n{RAMP}", "did you mean 'smooth'"),
         (f"lop: true\n{RAMP}", "did you mean 'loop'"),
-        ("version: 2\nmoves: []", "version 1, not 2"),
+        ("version: 3\nmoves: []", "up to version 2, not 3"),
+        (f"version: 1\nroot: {{z: [[0, 1]]}}\n{RAMP}", "a root track needs version: 2"),
+        (f"root: {{yaw: [[0, 1]]}}\n{RAMP}", "unknown key 'yaw'"),
+        (f"root: {{z: [[0, 2000]]}}\n{RAMP}", "z must stay within ±1000"),
     ],
 )
 def test_a_bad_dance_is_refused_with_its_cause(text, message):
@@ -127,3 +138,10 @@ def test_a_sliding_joint_takes_metres_and_never_degrees():
         check_joints(dance(RAMP, "degrees"), lift)
     with pytest.raises(InputError, match=r"a is at 2 at 3 s, but its limits are 0 to 1\.5 metres"):
         check_limits(dance(RAMP), lift)
+
+
+def test_a_file_of_each_version_opens_whole():
+    first, second = (read_dance(Path(__file__).with_name(f"version_{n}.yaml")) for n in (1, 2))
+    assert (first.smooth, first.loop, first.speed, first.root) == (True, False, 2, {})
+    assert first.at(0.125) == second.at(0.125) == pytest.approx([math.radians(12.5), 0])
+    assert second.root_at(0.25) == pytest.approx([0.01, 0, -0.05])

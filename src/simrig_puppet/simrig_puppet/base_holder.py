@@ -14,7 +14,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from simrig_core.errors import SimrigError
-from simrig_core.transforms import Transform
+from simrig_core.transforms import Transform, Vector
 from simrig_core.values import parse_switch
 from simrig_puppet.ballast import Ballast
 from simrig_systems import raw_ecm
@@ -27,6 +27,8 @@ _TOLERANCE = 1e-9
 _LARGEST_CARRIED_JUMP = 0.01
 """Radians or metres. Gazebo places a force by a link's pose before the jump, so a larger one
 would leave a torque."""
+
+_NO_OFFSET: Vector = (0.0, 0.0, 0.0)
 
 _BALLAST_WATCH = 20
 """Steps between two looks at a base that is tied to its ballast."""
@@ -73,6 +75,7 @@ class BaseHolder:
         self._sets_velocity = False
         self._is_placed = False
         self._unwatched_steps = 0
+        self._offset = _NO_OFFSET
         self._set_pose(self._start)
         if self._ballast:
             self._ballast.forget()
@@ -92,13 +95,22 @@ class BaseHolder:
         """Move the model's frame to a position in the world, at rest, and keep its rotation."""
         pose = self._pose if self.is_held else self._model_pose(ecm)
         self._set_pose(Transform(position, pose.rotation))
-        self._is_placed = True
+        self._is_placed, self._offset = True, _NO_OFFSET
+
+    def shift(self, offset: Vector) -> None:
+        """Hold the model this far from where it was last put, in metres along its own axes."""
+        x, y, z = (new - old for new, old in zip(offset, self._offset, strict=True))
+        self._offset = offset
+        if self.is_held and not self.is_anchored and (x or y or z):
+            self._set_pose(self._pose @ Transform((x, y, z)))
+            self._is_placed = True
 
     def follow(self, motion: Motion) -> None:
         """Give way to another system, which is about to give the model's frame this motion."""
         if self.is_held and not motion.is_at_rest:
             raise SimrigError("the robot is held, so its twist must be zero; release it first")
         self._set_pose(motion.pose)
+        self._offset = _NO_OFFSET
         # That system has Gazebo's velocity commands removed afterwards.
         self._is_placed = self._sets_velocity = False
 

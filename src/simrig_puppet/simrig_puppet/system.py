@@ -95,6 +95,9 @@ class Puppet(System):
                 joints.command(targets)
                 self._danced = message
                 return
+            case ("shift", offset):
+                self._base.shift(offset)
+                return
             case ("velocities", velocities):
                 self._goals.make_way(velocities, now, ecm)
                 for index, velocity in velocities.items():

@@ -6,18 +6,21 @@ from typing import Any
 
 from simrig_core.errors import InputError, unknown_choice
 from simrig_core.names import ros_name
+from simrig_core.optional import require
 from simrig_core.transforms import Transform
 from simrig_description.model.kinematics import link_poses
 from simrig_gazebo.worker import serve
 from simrig_puppet.reach.goals import Goal, checked_goal
 from simrig_puppet.reach.skeleton import read_skeleton
-from simrig_puppet.reach.solver import Solver
 
 _WORLD_FRAMES = ("world", "map", "")
 
 
 class _Robot:
     def __init__(self, file: str, frame_prefix: str) -> None:
+        require("reach")
+        from simrig_puppet.reach.solver import Solver
+
         self._skeleton, self._prefix = read_skeleton(Path(file)), frame_prefix
         self.solver = Solver(self._skeleton)
 
