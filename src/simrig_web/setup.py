@@ -65,5 +65,7 @@ setup(
     # `colcon build --symlink-install` runs the second command in place of the first.
     cmdclass={"install_data": InstallWithViewer, "symlink_data": InstallWithViewer},
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": ["server = simrig_web.node:main"]},
+    entry_points={
+        "console_scripts": ["server = simrig_web.node:main", "deadman = simrig_web.deadman:main"]
+    },
 )

@@ -107,6 +107,7 @@ class Access:
     token: str
     topics: AllowList
     services: AllowList
+    needs_tls: bool = False
 
     def refusal(self, host: str, origin: str | None, *, is_websocket: bool) -> str | None:
         """Return why a request with these headers is refused, or None if it is not."""

@@ -14,8 +14,8 @@ from rclpy.qos import QoSProfile
 from rosgraph_msgs.msg import Clock
 
 from simrig_ros import qos
+from simrig_ros.readers import Newest
 from simrig_web.polling import poll
-from simrig_web.readers import Newest
 
 FIRST_TICK_SECONDS = 1.0
 """How long the first client waits for a publisher of `/clock` that says nothing."""

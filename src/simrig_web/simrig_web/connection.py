@@ -106,7 +106,8 @@ class Connection(asyncio.Protocol):
             self._serve(Reply(HTTPStatus.BAD_REQUEST, "Only GET and WebSocket are served here.\n"))
 
     def _open(self, request: Request) -> None:
-        if refusal := self._listener.site.refusal(request):
+        has_tls = self._transport.get_extra_info("ssl_object") is not None
+        if refusal := self._listener.site.refusal(request, has_tls=has_tls):
             self._serve(refusal)
         elif not wants_websocket(request):
             self._serve(request)
@@ -146,7 +147,10 @@ class Connection(asyncio.Protocol):
         if self._is_ending:
             # Closing outright while data still arrives would destroy the close frame on its way.
             with contextlib.suppress(OSError):
-                self._transport.write_eof()
+                if self._transport.can_write_eof():
+                    self._transport.write_eof()
+                else:  # TLS waits for the other end's farewell by itself.
+                    self._transport.close()
             self._end_session()
             self._timer = self._loop.call_later(limits.HANDSHAKE_SECONDS, self._transport.abort)
 

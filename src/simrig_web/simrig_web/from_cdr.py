@@ -11,22 +11,7 @@ from typing import Any, NamedTuple
 
 from simrig_core.errors import InputError
 from simrig_ros.cdr import Reader
-from simrig_web.interfaces import HEADER, TIMES, Field, fields_of, type_name
-
-_CODES = {
-    "boolean": "?",
-    "octet": "B",
-    "uint8": "B",
-    "int8": "b",
-    "uint16": "H",
-    "int16": "h",
-    "uint32": "I",
-    "int32": "i",
-    "uint64": "Q",
-    "int64": "q",
-    "float": "f",
-    "double": "d",
-}
+from simrig_ros.interfaces import CODES, HEADER, TIMES, Field, fields_of, type_name
 
 # The Roboy Unity client takes the pixels from the fifth key, whatever its name.
 _ROS1_IMAGE_ORDER = ("encoding", "height", "header", "step", "data", "width", "is_bigendian")
@@ -83,7 +68,7 @@ def _field_reader(field: Field, ros1: bool) -> _Read:
     read_item = _item_reader(field, ros1)
     if not field.is_array:
         return read_item
-    code = _CODES.get(field.base, "")
+    code = CODES.get(field.base, "")
 
     def read(cursor: _Cursor) -> Any:
         count = field.length or cursor.number("I")
@@ -99,7 +84,7 @@ def _field_reader(field: Field, ros1: bool) -> _Read:
 def _item_reader(field: Field, ros1: bool) -> _Read:
     if field.message:
         return _message_reader(field.message, ros1)
-    if code := _CODES.get(field.base):
+    if code := CODES.get(field.base):
         return lambda cursor: cursor.number(code)
     if field.base not in ("string", "wstring"):
         raise InputError(f"{field.name} is a {field.base}, which is not supported")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from simrig_core.errors import InputError, unknown_choice
-from simrig_web.interfaces import HEADER, TIMES, Field, fields_of, type_name
+from simrig_ros.interfaces import HEADER, TIMES, Field, fields_of, type_name
 from simrig_web.requests import is_text, misfit
 
 Now = Callable[[], tuple[int, int]]

@@ -14,9 +14,9 @@ from typing import Any
 from rclpy.node import Node, NodeNameNonExistentError
 
 from simrig_core.errors import InputError
+from simrig_ros.interfaces import type_name
+from simrig_ros.readers import RawReaders
 from simrig_web.clock import ClientClock
-from simrig_web.interfaces import type_name
-from simrig_web.readers import RawReaders
 
 LINGER_SECONDS = 1.0
 """How long a publisher or service outlives its use: DDS drops what is on its way from one."""

@@ -1,4 +1,4 @@
-"""What one client may ask of the server. docs/web.md states the same figures."""
+"""What one client may ask of the server. docs/protocol.md states the same figures."""
 
 from simrig_core.files import MEBIBYTE
 
@@ -20,7 +20,7 @@ CONNECTIONS = 256
 
 SUBSCRIPTIONS = 256
 ADVERTISEMENTS = 256
-"""Topics, services and actions together, for each client. The viewer takes four for a robot."""
+"""Topics, services and actions together, for each client. The viewer takes five for a robot."""
 
 CALLS = 64
 """Unanswered service calls of one client, and to one service of a client."""

@@ -25,6 +25,7 @@ from simrig_web.rosapi import Rosapi
 from simrig_web.services import Services
 from simrig_web.session import Session
 from simrig_web.site import Site
+from simrig_web.tls_port import serve_tls
 from simrig_web.topics import Topics
 
 _DAY = 86_400
@@ -36,10 +37,13 @@ class Server(Node):
     def __init__(self) -> None:
         # No parameter can change, and each service would slow every turn of the executor.
         super().__init__("rosbridge", start_parameter_services=False)
-        access = self._read_access()
+        certificate = parameter(self, "tls_cert", "", "PEM file of a certificate; turns TLS on")
+        key = parameter(self, "tls_key", "", "PEM file of its key, unless that one has it")
+        access = self._read_access(needs_tls=bool(certificate))
         port = parameter(self, "port", 9090, "TCP port")
         bundle = str(Path(get_package_share_directory("simrig_web"), "viewer"))
         viewer = Path(parameter(self, "viewer", bundle, "folder of the pages to serve"))
+        offered = parameter(self, "downloads", "", "folder of the recordings to offer")
         follow_clock = parameter(self, "follow_clock", True, "take the time from /clock, if any")
         dead_after = parameter(self, "dead_after", 60.0, "seconds of silence that drop a client")
         if not 0 < dead_after <= _DAY:
@@ -55,14 +59,26 @@ class Server(Node):
         rosapi = Rosapi(graph, services, access)
         warn = partial(warnings.warn, "bad_request")
         bridge = Bridge(graph, access, topics, services, *actions, rosapi, warn)
-        site = Site(graph, access, viewer, port, partial(warnings.warn, "refused_connection"))
+        downloads, refuse = (
+            Path(offered) if offered else None,
+            partial(warnings.warn, "refused_connection"),
+        )
+        site = Site(graph, access, viewer, downloads, port, refuse)
         listener = Listener(site, graph.clock, partial(Session, bridge), dead_after)
-        serving = self._loop.create_server(partial(Connection, listener), sock=listening)
-        self._server = self._loop.run_until_complete(serving)
+        connect = partial(Connection, listener)
+        self._server: object
+        if certificate:
+            from simrig_web.certificate import server_context  # Its library is slow to load.
+
+            context = server_context(Path(certificate), Path(key or certificate))
+            self._server = self._loop.create_task(serve_tls(listening, context, connect))
+        else:
+            serving = self._loop.create_server(connect, sock=listening)
+            self._server = self._loop.run_until_complete(serving)
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def _read_access(self) -> Access:
+    def _read_access(self, *, needs_tls: bool) -> Access:
         def words(name: str, description: str) -> list[str]:
             return parameter(self, name, list[str](), description)
 
@@ -78,6 +94,7 @@ class Server(Node):
             token,
             AllowList("allow_topics", words("allow_topics", "patterns; none allows all")),
             AllowList("allow_services", words("allow_services", "patterns; none allows all")),
+            needs_tls,
         )
 
     def _report(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

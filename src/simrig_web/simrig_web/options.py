@@ -57,6 +57,9 @@ class WebOptions:
     )
     token_file: Path | None = optional(user_path, "file that holds the token")
     open: bool = argument("false", Value.switch, "let other machines in with no token")
+    tls: bool | None = optional(Value.switch, "serve HTTPS and WSS, as a headset needs")
+    tls_cert: Path | None = optional(user_path, "a certificate for that (default: simrig's own)")
+    tls_key: Path | None = optional(user_path, "the key of that certificate")
     allow_origin: list[str] | None = optional(
         lambda value: [canonical_origin(word) for word in _words(value)],
         "foreign pages to let in, as http://host:port,file://,...",

@@ -13,10 +13,10 @@ from rclpy.qos import QoSProfile
 
 from simrig_core.errors import InputError
 from simrig_ros.cdr import HEADER_BYTES
+from simrig_ros.interfaces import FEEDBACK_SUFFIX, type_name
 from simrig_web import limits
 from simrig_web.action_parts import ActionParts
 from simrig_web.graph import Graph, refusals_of_ros
-from simrig_web.interfaces import FEEDBACK_SUFFIX, type_name
 from simrig_web.polling import poll
 from simrig_web.services import DISCOVERY_SECONDS, IDLE_SECONDS, exchange, new_caller
 

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,13 @@ from simrig_core.names import is_topic_name
 from simrig_web import limits
 
 Id = str | int | None
+
+_STARTED_AT = time.monotonic()
+
+
+def uptime() -> float:
+    """Return the seconds that `pong` gives, and that `expires` is in."""
+    return time.monotonic() - _STARTED_AT
 
 
 def is_text(value: object) -> bool:
@@ -83,6 +91,11 @@ class Request:
         if (number := self.number(key, default)) != math.floor(number):
             raise misfit(key, "a whole number", number)
         return int(number)
+
+    def check_expiry(self) -> None:
+        """Raise InputError if the request has an `expires`, and that time has passed."""
+        if self.fields.get("expires") is not None and uptime() > self.number("expires"):
+            raise InputError("it came too late, and was dropped")
 
     def body(self, key: str) -> object:
         """Return the values of a message, unchecked. Absent ones are an empty object."""

@@ -14,8 +14,6 @@ from ament_index_python import PackageNotFoundError, get_package_share_directory
 from simrig_core.errors import InputError
 from simrig_core.files import MEBIBYTE, read_bytes
 
-SCENE_TOPIC = "/scene"
-
 _MESHES = (".obj", ".stl", ".dae", ".gltf", ".glb", ".ply", ".fbx")
 _IMAGES = (".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".webp", ".tif", ".tiff")
 _SUFFIXES = (*_MESHES, *_IMAGES, ".mtl", ".bin")
@@ -29,9 +27,17 @@ def scene_file(uri: str, named: Iterable[str]) -> Path | None:
     roots = {path for path in map(_find, set(named)) if path}
     if wanted is None or wanted in roots:
         return wanted
+    return wanted if wanted in _with_references(roots) else None
+
+
+def scene_files(named: Iterable[str]) -> set[Path]:
+    """Return all the files that these URIs name or lead to."""
+    return _with_references({path for path in map(_find, set(named)) if path})
+
+
+def _with_references(roots: set[Path]) -> set[Path]:
     materials = {path for root in roots for path in _references(root)}
-    textures = {path for material in materials for path in _references(material)}
-    return wanted if wanted in materials | textures else None
+    return roots | materials | {path for material in materials for path in _references(material)}
 
 
 def _find(uri: str) -> Path | None:

@@ -10,9 +10,9 @@ from typing import Any
 from rclpy.qos import QoSProfile
 
 from simrig_core.errors import InputError
+from simrig_ros.interfaces import find_type, type_name
 from simrig_web import limits
 from simrig_web.graph import LINGER_SECONDS, Graph, refusals_of_ros
-from simrig_web.interfaces import find_type, type_name
 from simrig_web.polling import poll
 
 DISCOVERY_SECONDS = 2.0

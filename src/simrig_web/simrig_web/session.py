@@ -6,7 +6,7 @@ from simrig_web.ops.peer import LEVELS, Bridge, Handlers, Peer, Role
 from simrig_web.ops.services import ServiceCaller, ServiceProvider
 from simrig_web.ops.topics import Publisher, Subscriber
 from simrig_web.outbox import Outbox
-from simrig_web.requests import Fragments, Request, parse_request
+from simrig_web.requests import Fragments, Request, parse_request, uptime
 
 
 class Session:
@@ -26,6 +26,7 @@ class Session:
         self._handlers: Handlers = {
             **{op: handler for role in self._roles for op, handler in role.handlers.items()},
             "fragment": self._fragment,
+            "ping": lambda request: peer.send("pong", request.id, time=uptime()),
             "set_level": self._set_level,
             "status": lambda _: None,
         }

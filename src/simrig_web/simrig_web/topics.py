@@ -9,10 +9,10 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from simrig_core.errors import InputError
 from simrig_core.files import MEBIBYTE
+from simrig_ros.interfaces import type_name
 from simrig_web import limits
 from simrig_web.encoding import Sample
 from simrig_web.graph import LINGER_SECONDS, Graph, refusals_of_ros
-from simrig_web.interfaces import type_name
 from simrig_web.outbox import Feed
 from simrig_web.policies import Policies, mismatch, reader_policies
 

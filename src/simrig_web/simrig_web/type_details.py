@@ -5,7 +5,7 @@ from typing import Any
 from ament_index_python import get_resource, get_resources
 
 from simrig_core.errors import InputError
-from simrig_web.interfaces import fields_of, find_type, full_definition, short_name, with_nested
+from simrig_ros.interfaces import fields_of, find_type, full_definition, short_name, with_nested
 
 Values = dict[str, Any]
 

@@ -9,9 +9,9 @@ from ament_index_python import get_resource, get_resources
 from rclpy.serialization import deserialize_message, serialize_message
 
 from simrig_core.errors import InputError
+from simrig_ros.interfaces import fields_of, find_type
 from simrig_web.from_cdr import Style, read_cdr
 from simrig_web.from_json import to_message
-from simrig_web.interfaces import fields_of, find_type
 
 LISTS = Style(list, lambda code, data: array(code, bytes(data)).tolist())
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
 
 from simrig_core.errors import InputError
+from simrig_ros.interfaces import fields_of, find_type
 from simrig_web import encoding, limits
 from simrig_web.encoding import Format, Sample, to_values
 from simrig_web.from_json import to_message
-from simrig_web.interfaces import fields_of, find_type
 from simrig_web.requests import Fragments, Request, parse_request
 
 KINDS = [

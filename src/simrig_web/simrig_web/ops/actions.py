@@ -8,12 +8,12 @@ from typing import Any
 from action_msgs.msg import GoalStatus
 
 from simrig_core.errors import InputError
+from simrig_ros.interfaces import find_type, type_name
 from simrig_web import limits
 from simrig_web.action_parts import ActionParts
 from simrig_web.client_actions import ClientAction
 from simrig_web.encoding import cdr_to_values, to_values
 from simrig_web.from_json import to_message
-from simrig_web.interfaces import find_type, type_name
 from simrig_web.ops.peer import Errands, Handlers, Packing, Peer
 from simrig_web.remote_actions import Goal, RemoteAction
 from simrig_web.requests import Id, Request, full_name, misfit

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from simrig_core.errors import InputError
+from simrig_ros.interfaces import find_type, is_ros1_spelling, type_name
 from simrig_web import limits
 from simrig_web.encoding import to_values
 from simrig_web.from_json import to_message
-from simrig_web.interfaces import find_type, is_ros1_spelling, type_name
 from simrig_web.ops.peer import Errands, Handlers, Packing, Peer
 from simrig_web.requests import Request, full_name
 from simrig_web.services import ClientService
@@ -40,6 +40,7 @@ class ServiceCaller:
         """A failure is a response too: a client would wait for ever after a mere status."""
         respond = partial(self._peer.send, "service_response", request.id, service=spelling)
         try:
+            request.check_expiry()
             packing = Packing.of(request)
             seconds = request.number("timeout", 0) or limits.CALL_SECONDS
             try:

@@ -5,16 +5,16 @@ from functools import partial
 from typing import Any
 
 from simrig_core.errors import InputError
+from simrig_ros.interfaces import find_type, is_ros1_spelling, type_name
 from simrig_web import limits
 from simrig_web.encoding import COMPRESSIONS, Format
 from simrig_web.from_json import to_message
 from simrig_web.graph import refusals_of_ros
-from simrig_web.interfaces import find_type, is_ros1_spelling, type_name
+from simrig_web.names import SCENE_TOPICS
 from simrig_web.ops.peer import Handlers, Peer, compression
 from simrig_web.outbox import Feed, Options
 from simrig_web.policies import Policies, publisher_policies, stated_policies
 from simrig_web.requests import Id, Request, full_name
-from simrig_web.scene_files import SCENE_TOPIC
 
 
 def _allowed_topic(peer: Peer, request: Request) -> str:
@@ -129,7 +129,7 @@ class Publisher:
             self._topics.unadvertise(advertisement.publisher)
 
     def _advertisement(self, request: Request, topic: str, kind: Any) -> _Advertisement:
-        if topic == SCENE_TOPIC:
+        if topic in SCENE_TOPICS:
             raise InputError(f"{topic} decides which files are served, so clients cannot write it")
         policies = publisher_policies(request)
         is_particular = request.fields.get("qos") is not None or request.switch("latch", False)
@@ -166,6 +166,7 @@ class Publisher:
             self._topics.unadvertise(self._advertisements.pop(topic).publisher)
 
     def _publish(self, request: Request) -> None:
+        request.check_expiry()
         topic = _allowed_topic(self._peer, request)
         known = self._advertisements.get(topic)
         kind = known.publisher.msg_type if known else _message_kind(self._peer, request, topic)

@@ -1,5 +1,5 @@
 import { showPage } from "./page";
-import { Bridge } from "./ros/bridge";
+import { Rosbridge } from "./ros/bridge";
 import { State } from "./signal";
 import { Simulation } from "./simulation";
 import { connectionBanner } from "./ui/connection";
@@ -13,7 +13,7 @@ function serverAddress(): string {
   return address.href;
 }
 
-const bridge = new Bridge(serverAddress());
+const bridge = new Rosbridge(serverAddress());
 const hasScenario = new State(false);
 document.body.append(connectionBanner(bridge, hasScenario));
 

@@ -1,60 +1,88 @@
+import { Timeline } from "./dance/timeline";
 import { Glow } from "./scene/glow";
 import { Stage } from "./scene/stage";
+import { showWater } from "./scene/water";
+import { sensesOf } from "./senses/senses";
+import { senseSwitches } from "./senses/switches";
 import { type Signal, State } from "./signal";
 import type { Simulation } from "./simulation";
 import { Toolbox } from "./tools/toolbox";
+import { toolDock } from "./ui/dock";
 import { button, html } from "./ui/dom";
 import { gauges } from "./ui/gauges";
 import { drawIcon } from "./ui/icons";
 import { notify } from "./ui/notices";
 import { controlPanel } from "./ui/panel";
+import { replayBar } from "./ui/replay";
 import { viewMenu } from "./ui/view_menu";
 import { Feed } from "./views/feed";
+import { firstPersonLabel } from "./views/first_person";
 import { Observer } from "./views/observer";
 import type { MissingView, View } from "./views/view";
 import { firstPersonView, realCameraView, simulationView } from "./views/views";
+import { headsetButton } from "./xr/entry";
 
 const NO_WEBGL = "This browser has no WebGL 2, so it shows camera feeds only";
 
 /** Put the views, the tools and the controls of a simulation on the page. */
 export function showPage(simulation: Simulation): void {
   const shown = new State<View | undefined>(undefined);
-  const dock = html("footer");
+  const timeline = new Timeline(simulation);
+  const [footer, headerEnd] = [html("footer"), html("div", { class: "header-end" })];
   const feeds = [simulationView(simulation), realCameraView(simulation)];
   const pictures: Signal[] = feeds.filter((feed) => feed instanceof Feed).map(({ drawn }) => drawn);
+  const sections: HTMLElement[] = [];
   const stage = makeStage(simulation);
-  if (stage) pictures.push(stage.drawn);
-  const [observer, firstPerson] = stage ? add3dViews(simulation, stage, shown, dock) : missing3d();
-  const views = [observer, ...feeds, firstPerson];
+  let views: (View | MissingView)[] = [
+    { label: "Observer", icon: "orbit", whyMissing: NO_WEBGL },
+    ...feeds,
+    { label: firstPersonLabel(simulation), icon: "eye", whyMissing: NO_WEBGL },
+  ];
+  if (stage) {
+    const surface = html("div", { class: "stage", "aria-busy": "true" }, stage.canvas);
+    let isWhole = false;
+    stage.placeCamera.listen(() => (isWhole = simulation.isComplete));
+    stage.drawn.listen(() => surface.setAttribute("aria-busy", String(!isWhole)));
+    const observer = new Observer(simulation, stage, surface);
+    const isObserving = new State(true);
+    shown.watch((view) => (isObserving.value = view === observer));
+    const bench = { simulation, stage, glow: new Glow(() => stage.invalidate()) };
+    const toolbox = new Toolbox(bench, surface, isObserving);
+    views = [observer, ...feeds, firstPersonView(simulation, stage, surface)];
+    if (simulation.sea) showWater(simulation.sea, stage, simulation.markers);
+    pictures.push(stage.drawn);
+    sections.push(senseSwitches(sensesOf(simulation, stage)));
+    footer.append(...toolDock(simulation, toolbox, observer, shown));
+    headerEnd.append(headsetButton({ ...bench, toolbox, timeline, views, shown }));
+    document.body.append(toolbox.wheel.element);
+  }
+  const { name, replay } = simulation.scenario;
+  const bar = replay ? replayBar(simulation, replay) : timeline.element;
+  footer.append(bar);
 
-  const main = html("main");
-  let previous: View | undefined;
-  shown.value = views.find((view) => "element" in view);
-  shown.watch((view) => {
-    previous?.leave();
-    previous = view;
-    main.replaceChildren(view?.element ?? "");
-    view?.enter();
-  });
-
-  const { name } = simulation.scenario;
   document.title = `${name} · simrig`;
-  const logo = html("img", { src: "icon.svg", alt: "simrig" });
-  const panel = controlPanel(simulation);
-  panel.hidden = innerWidth < 900;
-  const panelButton = button(
-    { class: "card square", "aria-label": "Controls", title: "Show or hide the controls" },
-    () => (panel.hidden = !panel.hidden),
-    drawIcon("sliders"),
+  const title = html(
+    "h1",
+    { class: "card" },
+    html("img", { src: "icon.svg", alt: "simrig" }),
+    html("span", {}, name),
   );
-  const header = html(
-    "header",
-    {},
-    html("h1", { class: "card" }, logo, html("span", {}, name)),
-    viewMenu(views, shown),
-    html("div", { class: "header-end" }, gauges(simulation, pictures), panelButton),
-  );
-  document.body.prepend(main, header, panel, dock);
+  const panel = controlPanel(simulation, timeline, sections);
+  if (!replay) headerEnd.append(gauges(simulation, pictures));
+  headerEnd.append(panelButton(panel));
+  const header = html("header", {}, title, viewMenu(views, shown), headerEnd);
+  document.body.prepend(mainOf(views, shown), header, panel, footer);
+  // The panel ends above the dock and that bar, however tall they are.
+  const measure = () => document.body.style.setProperty("--timeline", `${bar.offsetHeight}px`);
+  new ResizeObserver(measure).observe(bar);
+
+  simulation.bridge.refused.listen(notify);
+  simulation.posing.listen(({ name, isDancing }) => {
+    if (isDancing.value)
+      notify(
+        `${name} is dancing, which overrides the dance's joints: press Stop dance to pose them`,
+      );
+  });
 }
 
 function makeStage({ frames, markers, scenario }: Simulation): Stage | null {
@@ -70,49 +98,26 @@ function makeStage({ frames, markers, scenario }: Simulation): Stage | null {
   }
 }
 
-function missing3d(): [MissingView, MissingView] {
-  return [
-    { label: "Observer", icon: "orbit", whyMissing: NO_WEBGL },
-    { label: "BeRoboy", icon: "eye", whyMissing: NO_WEBGL },
-  ];
+/** Return what fills the window with the view that is shown. */
+function mainOf(views: (View | MissingView)[], shown: State<View | undefined>): HTMLElement {
+  const main = html("main");
+  let previous: View | undefined;
+  shown.value = views.find((view) => "element" in view);
+  shown.watch((view) => {
+    previous?.leave();
+    previous = view;
+    main.replaceChildren(view?.element ?? "");
+    view?.enter();
+  });
+  return main;
 }
 
-/** Return the Observer and first-person views, and put the tools that work in them in the dock. */
-function add3dViews(
-  simulation: Simulation,
-  stage: Stage,
-  shown: State<View | undefined>,
-  dock: HTMLElement,
-): [View, View | MissingView] {
-  const surface = html("div", { class: "stage", "aria-busy": "true" }, stage.canvas);
-  stage.drawn.listen(() => surface.setAttribute("aria-busy", String(!simulation.isComplete)));
-  const observer = new Observer(simulation, stage, surface);
-  const isObserving = new State(true);
-  const glow = new Glow(() => stage.invalidate());
-  const toolbox = new Toolbox({ simulation, stage, glow }, surface, isObserving);
-  const hint = html("p", { class: "hint" });
-  const recentre = button(
-    { class: "square", "aria-label": "Find the robot", title: "Find the robot" },
-    () => observer.recentre(),
-    drawIcon("recentre"),
-  );
-  const update = () => {
-    const tool = toolbox.active.value;
-    isObserving.value = shown.value === observer;
-    const isUsable = isObserving.value || tool.worksAnywhere;
-    hint.textContent = (isUsable ? tool.hint : shown.value?.hint) ?? "";
-    toolbox.card.hidden = !isUsable;
-    recentre.hidden = !isObserving.value;
+function panelButton(panel: HTMLElement): HTMLElement {
+  panel.hidden = innerWidth < 900;
+  const attributes = {
+    class: "card square",
+    "aria-label": "Controls",
+    title: "Show or hide the controls",
   };
-  shown.watch(update);
-  let wasOverview = false;
-  toolbox.active.watch((tool) => {
-    if (tool.needsOverview || wasOverview) observer.recentre(tool.needsOverview);
-    wasOverview = Boolean(tool.needsOverview);
-    if (!tool.worksAnywhere) shown.value = observer;
-    update();
-  });
-  dock.append(toolbox.card, html("div", { class: "dock card" }, toolbox.button, hint, recentre));
-  document.body.append(toolbox.wheel.element);
-  return [observer, firstPersonView(simulation, stage, surface)];
+  return button(attributes, () => (panel.hidden = !panel.hidden), drawIcon("sliders"));
 }

@@ -2,8 +2,10 @@
 export class Signal<T = void> {
   private readonly listeners = new Set<(value: T) => void>();
 
-  listen(listener: (value: T) => void): void {
+  /** Return what makes the listener stop. */
+  listen(listener: (value: T) => void): () => void {
     this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
   }
 
   emit(value: T): void {

@@ -1,6 +1,10 @@
+import "./dance.js";
 import "./frames.js";
 import "./markers.js";
 import "./nearest_position.js";
+import "./neck.js";
 import "./pixels.js";
+import "./points.js";
 import "./route.js";
 import "./speedometer.js";
+import "./waves.js";

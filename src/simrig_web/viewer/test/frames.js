@@ -6,7 +6,8 @@ import { Frames } from "../src/ros/frames";
 function edge(parent, child, x, yaw = 0) {
   const rotation = { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) };
   const transform = { translation: { x, y: 0, z: 0 }, rotation };
-  return { header: { frame_id: parent }, child_frame_id: child, transform };
+  const header = { frame_id: parent, stamp: { sec: 0, nanosec: 0 } };
+  return { header, child_frame_id: child, transform };
 }
 
 test("a frame is placed once its chain reaches the world, in whatever order", () => {

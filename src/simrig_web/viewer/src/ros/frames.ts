@@ -1,6 +1,6 @@
 import { Group, type Object3D, Quaternion, Vector3 } from "three";
 import { Signal } from "../signal";
-import type { TransformStamped } from "./messages";
+import { seconds, type TransformStamped } from "./messages";
 import { FIXED_FRAME } from "./scenario";
 
 /** Metres, and radians. Anything less is not worth drawing again. */
@@ -15,6 +15,8 @@ const rotation = new Quaternion();
 /** TF as a scene graph. What is added to a frame is drawn once that frame is joined to `root`. */
 export class Frames {
   readonly moved = new Signal();
+  /** Gives the simulated seconds of each frame in a message, unless that is of static ones. */
+  readonly stamped = new Signal<Map<Object3D, number>>();
   private readonly groups = new Map<string, Group>();
   readonly root = this.get(FIXED_FRAME);
 
@@ -33,14 +35,31 @@ export class Frames {
     return isWithin(frame, this.root);
   }
 
-  update(transforms: TransformStamped[], prefix = ""): void {
+  /** Those that are joined to `root`, itself included. */
+  get placed(): Group[] {
+    return [...this.groups.values()].filter((frame) => this.isPlaced(frame));
+  }
+
+  /** Return the frame that a robot with a TF of its own, and so a prefix, means by a name. */
+  named(name: string, prefix: string): Group {
+    return this.get(SHARED.includes(name) ? name : prefix + name);
+  }
+
+  update(transforms: TransformStamped[], prefix = "", isStatic = false): void {
     if (transforms.filter((each) => this.place(each, prefix)).length) this.moved.emit();
+    if (isStatic) return;
+    const stamps = new Map<Object3D, number>();
+    for (const { header, child_frame_id } of transforms) {
+      stamps.set(this.named(child_frame_id, prefix), seconds(header.stamp));
+    }
+    this.stamped.emit(stamps);
   }
 
   private place({ header, child_frame_id, transform }: TransformStamped, prefix: string): boolean {
-    const named = (frame: string) => (SHARED.includes(frame) ? frame : prefix + frame);
-    const parent = this.get(named(header.frame_id));
-    const child = this.get(named(child_frame_id));
+    const [parent, child] = [
+      this.named(header.frame_id, prefix),
+      this.named(child_frame_id, prefix),
+    ];
     const { translation: t, rotation: q } = transform;
     if (![t.x, t.y, t.z, q.x, q.y, q.z, q.w].every(Number.isFinite)) return false;
     position.copy(t);

@@ -10,6 +10,9 @@ export interface RobotOffer {
   /** Its own `tf` and `tf_static`, if it has them. Frames there lack the prefix. */
   tf_topics?: string[];
   joint_command_topic?: string;
+  passive_joints?: string[];
+  reach_topic?: string;
+  hands?: HandOffer[];
   position_topic?: string;
   root_offset?: [number, number, number];
   root_rotation?: [number, number, number, number];
@@ -18,12 +21,32 @@ export interface RobotOffer {
   held_topic?: string;
   cmd_vel_topic?: string;
   cmd_vel_is_stamped?: boolean;
-  cmd_vel_limits?: { linear?: number; angular?: number; lateral?: number };
+  cmd_vel_limits?: { linear?: number; angular?: number; lateral?: number; vertical?: number };
+  /** In a recording: whether it drove. */
+  is_mobile?: boolean;
+  is_submersible?: boolean;
   root_frame?: string;
   look_joints?: { yaw?: string; pitch?: string };
   dance?: { start_service: string; stop_service: string; running_topic: string };
   footprint?: FootprintOffer;
   go_to?: GoToOffer;
+}
+
+export interface HandOffer {
+  side: "left" | "right";
+  link: string;
+  /** Metres from its shoulder. */
+  reach: number;
+  /** Whether its limb has the joints to give it a rotation too. */
+  can_turn: boolean;
+  fingers: { joint: string; open: number; closed: number }[];
+}
+
+export interface SensorOffer {
+  kind: "scan" | "cloud" | "contacts";
+  topic: string;
+  /** What the frames in its messages lack. */
+  frame_prefix: string;
 }
 
 export interface CameraOffer {
@@ -50,12 +73,42 @@ export interface GoToOffer {
   progress_topic: string;
   cancel_service: string;
   floor: number;
+  /** Whether it goes on steering once it has arrived or failed, as a boat does. */
+  holds_station?: boolean;
+}
+
+export interface SeaOffer {
+  state_topic: string;
+  set_service: string;
+  /** Each model and link that shows flat water. If there is one, the rest says how. */
+  links: [string, string][];
+  centre?: [number, number];
+  size?: [number, number];
+  colour?: [number, number, number, number];
+}
+
+export interface RecordOffer {
+  service: string;
+  state_topic: string;
+}
+
+export interface ReplayOffer {
+  seconds: number;
+  position_topic: string;
+  seek_topic: string;
+  speed_topic: string;
+  set_speed_topic: string;
 }
 
 export interface Scenario {
   name: string;
   robots: RobotOffer[];
   cameras: CameraOffer[];
+  sensors: SensorOffer[];
+  sea?: SeaOffer;
   background?: string;
   real_camera_topic?: string;
+  record?: RecordOffer;
+  /** Only if this is a recording, in which nothing can be commanded. */
+  replay?: ReplayOffer;
 }

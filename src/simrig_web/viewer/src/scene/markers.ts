@@ -19,6 +19,8 @@ export interface Hit extends Link {
   point: Vector3;
   /** The marker that was hit, which hangs on its TF frame. */
   visual: Object3D;
+  /** Whether that is a plane. */
+  isGround: boolean;
 }
 
 /** The markers of one MarkerArray topic, each hung on its TF frame. */
@@ -26,17 +28,28 @@ export class Markers {
   readonly changed = new Signal();
   readonly failed = new Signal<string>();
   private readonly drawn = new Map<string, { link: Link; visual: Group; isGround: boolean }>();
+  /** Those that the last message named, by URI. An added object must not fetch them all again. */
+  private meshes = new Map<string, Promise<Object3D>>();
   private loading = 0;
 
-  constructor(private readonly frames: Frames) {}
+  /** `topic` is that of the messages, if they name meshes: the server checks it. */
+  constructor(
+    private readonly frames: Frames,
+    private readonly topic = "/scene",
+  ) {}
 
   /** Whether there are markers, and all their meshes have come or failed to. */
   get isComplete(): boolean {
     return this.drawn.size > 0 && this.loading === 0;
   }
 
+  get isLoading(): boolean {
+    return this.loading > 0;
+  }
+
   update(markers: Marker[]): void {
-    const meshes = new Map<string, Promise<Object3D>>();
+    const named = new Set(markers.map(({ mesh_resource }) => mesh_resource));
+    this.meshes = new Map([...this.meshes].filter(([uri]) => named.has(uri)));
     for (const marker of markers) {
       const key = `${marker.ns}/${marker.id}`;
       this.remove(marker.action === Action.DELETE_ALL ? [...this.drawn.keys()] : [key]);
@@ -50,7 +63,7 @@ export class Markers {
       this.drawn.set(key, { link, visual, isGround: isGround(marker.scale) });
       const shape = shapeOf(marker);
       if (shape) visual.add(shape);
-      if (marker.type === MarkerType.MESH_RESOURCE) void this.addMesh(visual, marker, meshes);
+      if (marker.type === MarkerType.MESH_RESOURCE) void this.addMesh(visual, marker);
     }
     this.changed.emit();
   }
@@ -90,16 +103,16 @@ export class Markers {
       .reduce((box, { visual }) => box.expandByObject(visual), new Box3());
   }
 
-  /** Return the nearest link on a ray. */
-  pick(ray: Raycaster): Hit | null {
+  /** Return the nearest link on a ray, of those that count. */
+  pick(ray: Raycaster, counts: (link: Link) => boolean = () => true): Hit | null {
     this.frames.root.updateMatrixWorld(); // A marker that is not drawn yet would be at the origin.
     let nearest: Hit | null = null;
     let least = Infinity;
-    for (const { link, visual } of this.drawn.values()) {
-      const [hit] = this.frames.isPlaced(visual) ? ray.intersectObject(visual) : [];
+    for (const { link, visual, isGround } of this.drawn.values()) {
+      const [hit] = counts(link) && this.frames.isPlaced(visual) ? ray.intersectObject(visual) : [];
       if (hit && hit.distance < least) {
         least = hit.distance;
-        nearest = { ...link, point: hit.point, visual };
+        nearest = { ...link, point: hit.point, visual, isGround };
       }
     }
     return nearest;
@@ -113,18 +126,15 @@ export class Markers {
     }
   }
 
-  private async addMesh(
-    visual: Group,
-    marker: Marker,
-    meshes: Map<string, Promise<Object3D>>,
-  ): Promise<void> {
+  private async addMesh(visual: Group, marker: Marker): Promise<void> {
     const uri = marker.mesh_resource;
-    const mesh = meshes.get(uri) ?? loadMesh(uri);
-    meshes.set(uri, mesh);
+    const mesh = this.meshes.get(uri) ?? loadMesh(uri, this.topic);
+    this.meshes.set(uri, mesh);
     this.loading++;
     try {
       visual.add(dressed((await mesh).clone(), marker));
     } catch (error) {
+      this.meshes.delete(uri);
       const name = decodeURIComponent(uri.slice(uri.lastIndexOf("/") + 1));
       this.failed.emit(`${name} is not drawn: ${error instanceof Error ? error.message : error}`);
     }

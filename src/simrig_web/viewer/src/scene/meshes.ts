@@ -12,7 +12,8 @@ import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
 const CREASE = Math.PI / 6;
 
 /** Load a mesh and its textures, with the axes that its file has, as Gazebo does. */
-export async function loadMesh(uri: string): Promise<Object3D> {
+export async function loadMesh(uri: string, topic: string): Promise<Object3D> {
+  const servedAt = (part: string) => addressOf(part, topic);
   let { model, missing } = await readWhole(uri, servedAt);
   if (missing.size) {
     // Gazebo also finds a texture in the model's own folder for them.
@@ -44,11 +45,11 @@ export async function loadMesh(uri: string): Promise<Object3D> {
   return new Group().add(model);
 }
 
-function servedAt(uri: string): string {
+function addressOf(uri: string, topic: string): string {
   if (/^(data|blob):/.test(uri)) return uri;
   // A loader puts the mesh's folder before every name, even one that is a URI itself.
   const own = uri.slice(Math.max(0, uri.lastIndexOf("file://"))).replaceAll("\\", "/");
-  return `scene-file?uri=${encodeURIComponent(new URL(own).href)}`;
+  return `scene-file?topic=${topic}&uri=${encodeURIComponent(new URL(own).href)}`;
 }
 
 /** Read a mesh, and wait for every file that it names. Return the addresses that failed too. */
@@ -59,14 +60,31 @@ async function readWhole(uri: string, locate: (uri: string) => string) {
   manager.onError = (address) => missing.add(address);
   const allCame = new Promise<void>((resolve) => (manager.onLoad = resolve));
   manager.itemStart(uri);
-  const model = await read(uri, manager);
+  const model = await read(uri, manager).catch((error: unknown) => {
+    throw new Error(reasonFor(error, uri));
+  });
   manager.itemEnd(uri);
   await allCame;
   return { model, missing };
 }
 
+function formatOf(uri: string): string {
+  return uri.slice(uri.lastIndexOf(".") + 1).toLowerCase();
+}
+
+/** A loader's own errors speak of its code, and not of the file. */
+function reasonFor(error: unknown, uri: string): string {
+  const status = (error as { response?: Response }).response?.status;
+  if (status) return `the server answers ${status}`;
+  if (error instanceof TypeError && /fetch|network/i.test(error.message))
+    return "it did not arrive";
+  const isOfCode = [RangeError, TypeError, SyntaxError].some((kind) => error instanceof kind);
+  if (error instanceof Error && !isOfCode) return error.message;
+  return `the file is cut short, or is not valid ${formatOf(uri).toUpperCase()}`;
+}
+
 async function read(uri: string, manager: LoadingManager): Promise<Object3D> {
-  const format = uri.slice(uri.lastIndexOf(".") + 1).toLowerCase();
+  const format = formatOf(uri);
   switch (format) {
     case "stl": {
       const geometry = await new STLLoader(manager).loadAsync(uri);
@@ -94,7 +112,7 @@ async function read(uri: string, manager: LoadingManager): Promise<Object3D> {
 }
 
 async function readObj(uri: string, manager: LoadingManager): Promise<Object3D> {
-  const response = await fetch(servedAt(uri));
+  const response = await fetch(manager.resolveURL(uri));
   if (!response.ok) throw new Error(`the server answers ${response.status}`);
   const text = await response.text();
   const loader = new OBJLoader(manager);

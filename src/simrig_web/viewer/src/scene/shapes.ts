@@ -15,6 +15,7 @@ import {
   MeshBasicMaterial,
   MeshPhongMaterial,
   type Object3D,
+  Points,
   Quaternion,
   SphereGeometry,
   Vector3,
@@ -118,11 +119,24 @@ export function arrow(from: Vector3, to: Vector3, colour: Colour, width: number)
   return group;
 }
 
+/** Return a frame's x, y and z as red, green and blue arrows. */
+export function axes(length: number): Object3D {
+  const colours = [
+    { r: 0.9, g: 0.04, b: 0.04, a: 1 },
+    { r: 0.04, g: 0.7, b: 0.08, a: 1 },
+    { r: 0.04, g: 0.2, b: 1, a: 1 },
+  ];
+  const arrows = colours.map((colour, axis) =>
+    arrow(new Vector3(), new Vector3().setComponent(axis, length), colour, length / 18),
+  );
+  return new Group().add(...arrows);
+}
+
 /** Take an object out of the scene, and free what the GPU holds for it. */
 export function discard(object: Object3D): void {
   object.removeFromParent();
   object.traverse((each) => {
-    if (!(each instanceof Mesh)) return;
+    if (!(each instanceof Mesh || each instanceof Points)) return;
     if (each instanceof InstancedMesh) each.dispose();
     if (!SHARED.has(each.geometry)) each.geometry.dispose();
     for (const material of [each.material].flat()) {

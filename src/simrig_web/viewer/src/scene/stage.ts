@@ -1,70 +1,74 @@
 import {
+  type Color,
   DirectionalLight,
   Fog,
   HemisphereLight,
-  NeutralToneMapping,
   type Object3D,
   PerspectiveCamera,
   Scene,
   Vector3,
-  WebGLRenderer,
 } from "three";
 import { Signal } from "../signal";
+import { Display } from "./display";
 import { Sky } from "./sky";
 
 const TOWARDS_SUN = new Vector3(0.55, -0.3, 0.85).normalize();
 const SHADOW_PIXELS = 2048;
+const [SUNLIGHT, SKYLIGHT, WATERLIGHT] = [0xfff4e4, 0xe4eeff, 0x9fd8e6];
 
-const LONGEST_REST_MS = 500;
+/** Metres that one can see under water. */
+const MURK = 22;
 
 /** The 3D canvas with its sky and light. It draws only after `invalidate`. */
 export class Stage {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera();
-  /** The time for the active view to place the camera. */
+  /** The time for the active view to place the camera, unless a headset does. */
+  readonly placeCamera = new Signal();
+  /** The camera has its place for this picture. */
   readonly beforeDraw = new Signal();
   readonly drawn = new Signal();
-  private readonly renderer = new WebGLRenderer({ antialias: true });
-  private readonly sun = new DirectionalLight(0xfff4e4, 2.1);
+  /** What the camera looks at. */
+  readonly centre = new Vector3();
+  private readonly display = new Display();
+  private readonly renderer = this.display.renderer;
+  private readonly sun = new DirectionalLight(SUNLIGHT, 2.1);
+  private readonly ambient = new HemisphereLight(SKYLIGHT, 0x8c8478, 1.35);
   private readonly sky: Sky;
   private readonly fog: Fog;
-  private readonly isSoftware = isSoftwareRenderer(this.renderer);
   private isStale = false;
   private isDrawing = false;
 
   /** Throws if the browser has no WebGL. */
   constructor(world: Object3D, background?: string) {
-    this.renderer.setPixelRatio(this.isSoftware ? 1 : Math.min(devicePixelRatio, 2));
-    this.renderer.toneMapping = NeutralToneMapping;
-    this.renderer.shadowMap.enabled = true;
     this.camera.up.set(0, 0, 1);
     this.sky = new Sky(background);
     this.fog = this.scene.fog = new Fog(this.sky.haze);
-    const ambient = new HemisphereLight(0xe4eeff, 0x8c8478, 1.35);
-    ambient.position.set(0, 0, 1);
+    this.ambient.position.set(0, 0, 1);
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
     this.sun.shadow.radius = 2;
     this.sun.shadow.camera.up.set(0, 0, 1);
-    this.scene.add(world, this.sky, ambient, this.sun, this.sun.target);
+    this.scene.add(world, this.sky, this.ambient, this.sun, this.sun.target);
     new ResizeObserver(() => this.invalidate()).observe(this.canvas);
-    this.canvas.addEventListener("webglcontextrestored", () => this.invalidate());
+    this.renderer.domElement.addEventListener("webglcontextrestored", () => this.invalidate());
   }
 
   get canvas(): HTMLCanvasElement {
-    return this.renderer.domElement;
+    return this.display.canvas;
   }
 
   /** Ask for a new picture. */
   invalidate(): void {
     this.isStale = true;
-    if (this.isDrawing) return;
+    if (this.isDrawing || this.renderer.xr.enabled) return;
     this.isDrawing = true;
     void this.drawWhileStale().finally(() => (this.isDrawing = false));
   }
 
   /** Spend depth and shadow detail on what lies within `reach` metres of a point. */
   focus(centre: Vector3, reach: number): void {
+    this.centre.copy(centre);
     this.camera.near = reach / 100;
     this.fog.near = 8 + 3 * reach;
     this.fog.far = 45 + 10 * reach;
@@ -84,52 +88,78 @@ export class Stage {
     shadow.normalBias = 2.5 * pixel;
   }
 
+  /** Fill this picture with water of a colour, or with air. Call it after `focus`. */
+  submerge(water: Color | null): void {
+    this.sky.visible = !water;
+    this.scene.background = water;
+    this.fog.color.copy(water ?? this.sky.haze);
+    this.sun.color.set(water ? WATERLIGHT : SUNLIGHT);
+    this.ambient.color.set(water ? WATERLIGHT : SKYLIGHT);
+    if (water) Object.assign(this.fog, { near: -0.2 * MURK, far: MURK });
+  }
+
+  /**
+   * Draw for a headset until its session ends. `room` is the user's floor, and is placed in the
+   * world by `onFrame`, which must put `camera` at the user's head too.
+   */
+  async present(
+    session: XRSession,
+    room: Object3D,
+    onFrame: (frame: XRFrame, space: XRReferenceSpace) => void,
+  ): Promise<void> {
+    const { renderer } = this;
+    const eyes = new PerspectiveCamera(undefined, undefined, 0.04, 600);
+    const ended = new Promise((resolve) => session.addEventListener("end", resolve));
+    renderer.xr.enabled = true;
+    try {
+      await renderer.xr.setSession(session);
+      this.scene.add(room.add(eyes));
+      renderer.setAnimationLoop((_, frame?: XRFrame) => {
+        const space = renderer.xr.getReferenceSpace();
+        if (!frame || !space) return;
+        onFrame(frame, space);
+        this.render(eyes);
+        this.drawn.emit();
+      });
+      await ended;
+    } finally {
+      renderer.setAnimationLoop(null);
+      renderer.xr.enabled = false;
+      room.removeFromParent();
+      this.invalidate();
+    }
+  }
+
+  /** Return a picture of this size, as a data URL. The canvas need not be on the page. */
+  still(size: [number, number]): string {
+    return this.display.capture(size, () => this.draw(size[0] / size[1]));
+  }
+
+  private draw(aspect: number): void {
+    this.camera.aspect = aspect;
+    this.placeCamera.emit();
+    this.camera.updateProjectionMatrix();
+    this.render(this.camera);
+  }
+
   private async drawWhileStale(): Promise<void> {
     while (this.isStale) {
       await new Promise(requestAnimationFrame);
       const began = performance.now();
-      this.draw();
+      const aspect = this.renderer.xr.enabled ? null : this.display.fit();
+      if (aspect) this.draw(aspect);
       this.isStale = false;
-      // Without a GPU, drawing takes the cores that Gazebo needs: rest for as long as it took.
-      if (this.isSoftware) {
-        await finished(this.renderer.getContext() as WebGL2RenderingContext);
-        await sleep(Math.min(performance.now() - began, LONGEST_REST_MS));
-      }
+      if (!aspect) return;
+      await this.display.show();
+      this.drawn.emit();
+      await this.display.rest(performance.now() - began);
     }
   }
 
-  private draw(): void {
-    const { clientWidth: width, clientHeight: height } = this.canvas;
-    if (!width || !height) return;
-    const ratio = this.renderer.getPixelRatio();
-    const isSized =
-      this.canvas.width === Math.floor(width * ratio) &&
-      this.canvas.height === Math.floor(height * ratio);
-    if (!isSized) this.renderer.setSize(width, height, false);
-    this.camera.aspect = width / height;
+  private render(camera: PerspectiveCamera): void {
     this.beforeDraw.emit();
-    this.camera.updateProjectionMatrix();
     this.sky.position.copy(this.camera.position);
-    this.sky.scale.setScalar(0.9 * this.camera.far);
-    this.renderer.render(this.scene, this.camera);
-    this.drawn.emit();
+    this.sky.scale.setScalar(0.9 * camera.far);
+    this.renderer.render(this.scene, camera);
   }
-}
-
-function sleep(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
-/** Wait until all that was asked of WebGL is drawn. `render` returns long before that. */
-async function finished(gl: WebGL2RenderingContext): Promise<void> {
-  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-  gl.flush();
-  while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await sleep(10);
-  gl.deleteSync(fence);
-}
-
-function isSoftwareRenderer(renderer: WebGLRenderer): boolean {
-  const gl = renderer.getContext();
-  const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
-  return /swiftshader|llvmpipe|software|basic render/i.test(String(gl.getParameter(name)));
 }

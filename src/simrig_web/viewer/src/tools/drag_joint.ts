@@ -1,15 +1,18 @@
 import { Vector2, Vector3 } from "three";
 import type { Robot } from "../ros/robot";
 import type { Joint } from "../ros/urdf";
-import type { Hit } from "../scene/markers";
 import { lines, stripToPairs } from "../scene/shapes";
 import { facts, html } from "../ui/dom";
 import { limitsText, positionText } from "../ui/units";
 import { nearestPosition } from "./nearest_position";
 import { AMBER, Overlay } from "./overlay";
-import type { Bench, Gesture, Pointer, Tool } from "./tool";
+import type { Pointer } from "./pointer";
+import type { Bench, Gesture, Tool } from "./tool";
 
 const TRACK_POINTS = 64;
+
+/** From radians to half heights of the Observer's picture, for which the search is damped. */
+const ZOOM = 2.6;
 
 /** Pull a link, and the nearest joint above it follows. */
 export class DragJoint implements Tool {
@@ -31,16 +34,15 @@ export class DragJoint implements Tool {
     const grip = this.gripAt(pointer);
     if (!grip) return null;
     const { robot, joint, hit } = grip;
-    const pointAt = travel(robot, joint, hit.point);
-    const { camera } = this.bench.stage;
-    const square = ({ x, y }: Vector2 | Vector3) => new Vector2(x * camera.aspect, y);
-    const onScreen = (position: number) => square(pointAt(position).project(camera));
+    const pointAt = travel(robot, grip.carrier, joint, hit.point);
     let position = robot.positionOf(joint);
     this.showTrack(joint, pointAt);
     this.describe(joint, position);
     return {
-      move: ({ screen }) => {
-        position = nearestPosition(onScreen, square(screen), position, joint);
+      begin: () => this.bench.simulation.beginPosing(robot, [joint]),
+      move: (now) => {
+        const missAt = (at: number) => now.missOf(pointAt(at)).multiplyScalar(ZOOM);
+        position = nearestPosition(missAt, new Vector2(), position, joint);
         robot.command([[joint, position]]);
         this.describe(joint, position);
       },
@@ -51,11 +53,14 @@ export class DragJoint implements Tool {
     };
   }
 
-  private gripAt(pointer: Pointer): { robot: Robot; joint: Joint; hit: Hit } | null {
+  /** The `carrier` is the nearest joint that moves, and the `joint` is that or what it mimics. */
+  private gripAt(pointer: Pointer) {
     const hit = this.bench.simulation.markers.pick(pointer.caster);
     const robot = this.bench.simulation.robotNamed(hit?.model);
-    const joint = hit && robot?.offer.joint_command_topic && robot.jointMoving(hit.name);
-    return joint ? { robot, joint, hit } : null;
+    if (!hit || !robot) return null;
+    const carrier = robot.jointsAbove(hit.name).find(({ isFree, mimic }) => isFree || mimic);
+    const joint = carrier?.mimic ? robot.joint(carrier.mimic.joint) : carrier;
+    return carrier && joint && robot.isPosable(joint) ? { robot, carrier, joint, hit } : null;
   }
 
   /** Draw the way that the held point can go, from limit to limit. */
@@ -76,17 +81,14 @@ export class DragJoint implements Tool {
   }
 }
 
-/** Return where in the world a point below a joint would be, at any position of that joint. */
-function travel(robot: Robot, joint: Joint, point: Vector3): (position: number) => Vector3 {
-  const axis = robot.axisInWorld(joint);
-  const pivot = robot.frameOf(joint.child).getWorldPosition(new Vector3());
+/** Return where in the world a point below `carrier` would be, at any position of `joint`. */
+function travel(robot: Robot, carrier: Joint, joint: Joint, point: Vector3) {
+  const axis = robot.axisInWorld(carrier);
+  const pivot = robot.frameOf(carrier.child).getWorldPosition(new Vector3());
   const now = robot.positionOf(joint);
-  return joint.type === "prismatic"
-    ? (position) => point.clone().addScaledVector(axis, position - now)
-    : (position) =>
-        point
-          .clone()
-          .sub(pivot)
-          .applyAxisAngle(axis, position - now)
-          .add(pivot);
+  return (position: number): Vector3 => {
+    const change = (position - now) * (carrier.mimic?.multiplier ?? 1);
+    if (carrier.type === "prismatic") return point.clone().addScaledVector(axis, change);
+    return point.clone().sub(pivot).applyAxisAngle(axis, change).add(pivot);
+  };
 }

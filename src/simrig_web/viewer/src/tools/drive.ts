@@ -1,142 +1,141 @@
-import type { Robot } from "../ros/robot";
+import { MathUtils, Vector3 } from "three";
+import type { Motion } from "../ros/helm";
+import { Odometer } from "../ros/odometer";
 import type { Simulation } from "../simulation";
-import { facts, html, isShortcut } from "../ui/dom";
+import { facts, html, isShortcut, setChildren, setText } from "../ui/dom";
 import { drawIcon } from "../ui/icons";
 import { fixed } from "../ui/units";
 import type { Tool } from "./tool";
 
-/** Well inside the half second after which robots stop for want of a command. */
-const REPEAT_MS = 100;
+const REFRESH_MS = 200;
 
-const DIRECTIONS = ["forward", "left", "back", "right"] as const;
-type Direction = (typeof DIRECTIONS)[number] | "slide left" | "slide right";
+/** Keys go by their place, so that W, A, S and D are a cross on every keyboard layout. */
+const DIRECTIONS: { name: string; axis: keyof Motion; sign: number; keys: string[] }[] = [
+  { name: "forward", axis: "forward", sign: 1, keys: ["KeyW", "ArrowUp"] },
+  { name: "back", axis: "forward", sign: -1, keys: ["KeyS", "ArrowDown"] },
+  { name: "left", axis: "turn", sign: 1, keys: ["KeyA", "ArrowLeft"] },
+  { name: "right", axis: "turn", sign: -1, keys: ["KeyD", "ArrowRight"] },
+  { name: "slide left", axis: "left", sign: 1, keys: ["KeyQ"] },
+  { name: "slide right", axis: "left", sign: -1, keys: ["KeyE"] },
+  { name: "rise", axis: "up", sign: 1, keys: ["KeyR", "PageUp"] },
+  { name: "dive", axis: "up", sign: -1, keys: ["KeyF", "PageDown"] },
+];
 
-/** By the key's place, so that W, A, S and D are a cross on every keyboard layout. */
-const KEYS = new Map<string, Direction>([
-  ["KeyW", "forward"],
-  ["KeyA", "left"],
-  ["KeyS", "back"],
-  ["KeyD", "right"],
-  ["KeyQ", "slide left"],
-  ["KeyE", "slide right"],
-  ["ArrowUp", "forward"],
-  ["ArrowLeft", "left"],
-  ["ArrowDown", "back"],
-  ["ArrowRight", "right"],
-]);
-
-/** Keys, or a pad for fingers, to `cmd_vel`. It is silent while nothing is held down. */
+/** Keys, or a pad for fingers, to the helm; and how the chosen robot really moves. */
 export class Drive implements Tool {
   readonly label = "Drive";
   readonly icon = "drive";
-  readonly hint = "Drive with the arrow keys, or W A S D";
+  readonly hint = "Hold an arrow to drive";
+  readonly keysHint = ", or W A S D";
   readonly worksAnywhere = true;
   readonly card: HTMLElement;
-  private readonly senders = new Map<Robot, (message: object) => void>();
-  /** What each key or finger that is down asks for. */
-  private readonly held = new Map<string | number, Direction>();
-  private readonly pad = new Map(DIRECTIONS.map((each) => [each, this.padButton(each)]));
+  private readonly name = html("h2");
+  private readonly remark = html("p");
+  private readonly moreKeys = html("small", { class: "keys" });
   private readonly readout = html("dl");
-  private readonly throttle = html("input", { type: "range", min: 0.1, max: 1, step: 0.05 });
-  private driven: Robot | undefined;
-  private isActive = false;
+  private readonly odometers = new Map(
+    this.simulation.robots
+      .filter(({ offer }) => offer.cmd_vel_topic)
+      .map((robot) => [robot, new Odometer(this.simulation.frames, () => robot.rootFrame)]),
+  );
   private timer = 0;
 
-  constructor(simulation: Simulation) {
-    for (const robot of simulation.robots) {
-      const { cmd_vel_topic: topic, cmd_vel_is_stamped: isStamped } = robot.offer;
-      if (!topic) continue;
-      const type = isStamped ? "geometry_msgs/msg/TwistStamped" : "geometry_msgs/msg/Twist";
-      const publish = simulation.bridge.publisher(topic, type);
-      this.senders.set(robot, isStamped ? (twist) => publish({ twist }) : publish);
-    }
-    this.throttle.value = "1";
-    this.throttle.addEventListener("input", () => this.update());
-    // Or the arrow keys would go on moving the slider, and not the robot.
-    this.throttle.addEventListener("pointerup", () => this.throttle.blur());
+  constructor(private readonly simulation: Simulation) {
+    const { helm } = simulation;
+    const pad = html("div", { class: "pad" }, ...DIRECTIONS.map((each) => this.padButton(each)));
+    const throttle = html("label", {}, "Throttle", this.throttleSlider());
     this.card = html(
       "div",
       { class: "drive" },
-      html("div", { class: "pad" }, ...this.pad.values()),
+      this.name,
+      this.remark,
+      pad,
       this.readout,
-      html("label", {}, "Throttle", this.throttle),
+      throttle,
+      this.moreKeys,
     );
     addEventListener("keydown", (event) => {
-      const direction = KEYS.get(event.code);
-      if (!this.isActive || !direction || !isShortcut(event)) return;
+      const direction = DIRECTIONS.find(({ keys }) => keys.includes(event.code));
+      if (!this.timer || !direction || !this.hasAxis(direction.axis) || !isShortcut(event)) return;
       event.preventDefault();
-      if (!event.repeat) this.hold(event.code, direction);
+      if (!event.repeat) helm.hold(event.code, { [direction.axis]: direction.sign });
     });
-    addEventListener("keyup", (event) => this.letGo(event.code));
-    addEventListener("blur", () => this.stop());
-    simulation.bridge.connection.watch(() => this.stop());
-    simulation.chosenRobot.watch((robot) => {
-      this.stop();
-      this.driven = robot && this.senders.has(robot) ? robot : [...this.senders.keys()][0];
+    addEventListener("keyup", (event) => helm.letGo(event.code));
+    addEventListener("blur", () => helm.stop());
+    simulation.chosenRobot.watch(() => {
+      pad.hidden = throttle.hidden = !this.hasAxis("forward");
+      this.show();
     });
   }
 
   activate(): void {
-    this.isActive = true;
+    const { chosenRobot } = this.simulation;
+    if (!this.hasAxis("forward")) chosenRobot.value = [...this.odometers.keys()][0];
+    this.timer = setInterval(() => this.show(), REFRESH_MS);
   }
 
   deactivate(): void {
-    this.isActive = false;
-    this.stop();
+    clearInterval(this.timer);
+    this.timer = 0;
+    this.simulation.helm.stop();
   }
 
-  private padButton(direction: Direction): HTMLElement {
-    const key = html("button", { type: "button", "aria-label": direction }, drawIcon("arrow"));
+  private hasAxis(axis: keyof Motion): boolean {
+    const offer = this.simulation.chosenRobot.value?.offer;
+    if (axis === "left") return Boolean(offer?.cmd_vel_limits?.lateral);
+    return Boolean(axis === "up" ? offer?.cmd_vel_limits?.vertical : offer?.cmd_vel_topic);
+  }
+
+  private padButton({ name, axis, sign, keys }: (typeof DIRECTIONS)[number]): HTMLElement {
+    const { helm, chosenRobot } = this.simulation;
+    const title = `${name} (${keys[0]!.replace("Key", "")})`;
+    const icon = drawIcon(
+      ({ forward: "arrow", turn: "turn", left: "arrow", up: "rise" } as const)[axis],
+    );
+    const key = html("button", { type: "button", "aria-label": name, title }, icon);
     key.addEventListener("pointerdown", ({ pointerId }) => {
       key.setPointerCapture(pointerId);
-      this.hold(pointerId, direction);
+      helm.hold(pointerId, { [axis]: sign });
     });
-    key.addEventListener("lostpointercapture", ({ pointerId }) => this.letGo(pointerId));
+    key.addEventListener("lostpointercapture", ({ pointerId }) => helm.letGo(pointerId));
     key.addEventListener("contextmenu", (event) => event.preventDefault());
+    helm.command.watch((command) => key.classList.toggle("lit", command[axis] * sign > 0));
+    chosenRobot.watch(() => (key.hidden = !this.hasAxis(axis)));
     return key;
   }
 
-  private hold(by: string | number, direction: Direction): void {
-    this.held.set(by, direction);
-    this.send();
+  private throttleSlider(): HTMLElement {
+    const { throttle } = this.simulation.helm;
+    const slider = html("input", { type: "range", min: 0.1, max: 1, step: 0.05, value: 1 });
+    slider.addEventListener("input", () => (throttle.value = slider.valueAsNumber));
+    // Or the arrow keys would go on moving the slider, and not the robot.
+    slider.addEventListener("pointerup", () => slider.blur());
+    throttle.watch((share) => slider.style.setProperty("--value", String((share - 0.1) / 0.9)));
+    return slider;
   }
 
-  private letGo(by: string | number): void {
-    if (this.held.delete(by)) this.send();
-  }
-
-  private stop(): void {
-    const wasMoving = this.held.size > 0;
-    this.held.clear();
-    if (wasMoving) this.send();
-    else this.update();
-  }
-
-  private send(): void {
-    clearTimeout(this.timer);
-    const twist = this.update();
-    if (this.driven) this.senders.get(this.driven)?.(twist);
-    if (this.held.size) this.timer = setTimeout(() => this.send(), REPEAT_MS);
-  }
-
-  /** Show the command that the keys give, and return it. */
-  private update(): object {
-    const { linear = 1, angular = 1, lateral = 0 } = this.driven?.offer.cmd_vel_limits ?? {};
-    const wanted = new Set(this.held.values());
-    const share = (plus: Direction, minus: Direction) =>
-      (Number(wanted.has(plus)) - Number(wanted.has(minus))) * this.throttle.valueAsNumber;
-    const x = linear * share("forward", "back");
-    const y = lateral * share("slide left", "slide right");
-    const z = angular * share("left", "right");
-    for (const [direction, key] of this.pad) key.classList.toggle("lit", wanted.has(direction));
-    this.throttle.style.setProperty("--value", String((this.throttle.valueAsNumber - 0.1) / 0.9));
-    this.readout.replaceChildren(
-      ...facts({
-        Speed: `${fixed(x, 2)} m/s`,
-        Sideways: lateral ? `${fixed(y, 2)} m/s` : undefined,
-        Turn: `${fixed(z, 2)} rad/s`,
-      }),
+  private show(): void {
+    const { chosenRobot, frames, isPaused } = this.simulation;
+    const robot = chosenRobot.value!;
+    const odometer = this.odometers.get(robot);
+    const speed = odometer?.speed ?? null;
+    const isKnown = odometer && frames.isPlaced(robot.rootFrame);
+    const depth = -robot.rootFrame.getWorldPosition(new Vector3()).z;
+    setText(this.name, robot.name);
+    setText(
+      this.remark,
+      odometer ? (isPaused.value ? "The run is paused." : "") : "It has no drive.",
     );
-    return { linear: { x, y, z: 0 }, angular: { x: 0, y: 0, z } };
+    const keys = [
+      this.hasAxis("left") && "Q and E slide.",
+      this.hasAxis("up") && "R and F rise and dive.",
+    ];
+    setText(this.moreKeys, keys.filter(Boolean).join(" "));
+    const rows = facts({
+      Speed: speed === null ? "–" : `${fixed(speed, 2)} m/s`,
+      Heading: `${fixed(MathUtils.radToDeg(robot.heading), 0)}°`,
+      Depth: robot.offer.is_submersible ? `${fixed(depth, 2)} m` : undefined,
+    });
+    setChildren(this.readout, ...(isKnown ? rows : []));
   }
 }

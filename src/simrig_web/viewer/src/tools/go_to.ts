@@ -6,21 +6,22 @@ import { arrow, lines, stripToPairs } from "../scene/shapes";
 import { button, facts, html } from "../ui/dom";
 import { fixed } from "../ui/units";
 import { AMBER, Overlay } from "./overlay";
-import type { Bench, Gesture, Pointer, Tool } from "./tool";
+import type { Pointer } from "./pointer";
+import type { Bench, Gesture, Tool } from "./tool";
 
 const UP = new Vector3(0, 0, 1);
 const GREEN = { r: 0.005, g: 0.45, b: 0.02, a: 1 };
 const ANY_HEADING = { x: 0, y: 0, z: 0, w: 0 };
 const ARROW_LENGTH = 0.8;
 
-/** Of the picture's half width. A shorter drag is a click, and leaves the heading open. */
-const LEAST_DRAG = 0.025;
+/** In clicks' slacks. A shorter drag leaves the heading open. */
+const LEAST_DRAG = 2;
 
 /** Send the chosen robot to a place on the ground, and show its plan and how it gets on. */
 export class GoTo implements Tool {
   readonly label = "Go to";
   readonly icon = "goal";
-  readonly hint = "Click on the ground to send the robot there, or drag to set its heading too";
+  readonly hint = "Pick a place to send the robot there, or drag to set its heading too";
   readonly needsOverview = true;
   readonly card: HTMLElement;
   private readonly status = html("div", { class: "verdict", role: "status" });
@@ -75,7 +76,7 @@ export class GoTo implements Tool {
     return {
       move: (pointer) => {
         const way = pointer.onFloor(this.offer.floor)?.sub(position);
-        const isDrag = way && pointer.screen.distanceTo(down.screen) > LEAST_DRAG;
+        const isDrag = way && pointer.strayFrom(down) > LEAST_DRAG;
         const yaw = isDrag ? Math.atan2(way.y, way.x) : null;
         orientation = yaw === null ? null : new Quaternion().setFromAxisAngle(UP, yaw);
         this.draft.show(marker(position, orientation, AMBER));
@@ -101,11 +102,17 @@ export class GoTo implements Tool {
       Robot: this.bench.simulation.robots.length > 1 ? this.robot.name : undefined,
       Left: state === "driving" ? `${fixed(remaining, 1)} m` : undefined,
     });
-    const text = state === "driving" ? "" : message.replace(`${state}, `, "");
+    const text =
+      state === "driving" && !this.offer.holds_station ? "" : message.replace(`${state}, `, "");
     this.status.dataset.outcome = state;
     this.status.replaceChildren(html("h2", {}, state), text && html("p", {}, text));
     this.status.append(html("dl", {}, ...rows));
-    this.stop.disabled = state !== "planning" && state !== "driving";
+    const steering = [
+      "planning",
+      "driving",
+      ...(this.offer.holds_station ? ["arrived", "failed"] : []),
+    ];
+    this.stop.disabled = !steering.includes(state);
     const orientation = new Quaternion().copy(goal.orientation);
     const position = new Vector3().copy(goal.position);
     const shown = marker(position, orientation.lengthSq() ? orientation : null, GREEN);

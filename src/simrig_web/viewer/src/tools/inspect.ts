@@ -1,10 +1,11 @@
 import { Euler, Group, MathUtils, type Object3D, Quaternion, Vector3 } from "three";
 import type { Hit } from "../scene/markers";
-import { arrow } from "../scene/shapes";
-import { facts, html } from "../ui/dom";
-import { fixed, limitsText, positionText } from "../ui/units";
+import { axes } from "../scene/shapes";
+import { facts, html, setChildren } from "../ui/dom";
+import { fixed, limitsText, positionInWorld, positionText } from "../ui/units";
 import { Overlay } from "./overlay";
-import type { Bench, Pointer, Tool } from "./tool";
+import type { Pointer } from "./pointer";
+import type { Bench, Tool } from "./tool";
 
 const REFRESH_MS = 200;
 
@@ -12,7 +13,7 @@ const REFRESH_MS = 200;
 export class Inspect implements Tool {
   readonly label = "Inspect";
   readonly icon = "inspect";
-  readonly hint = "Click a link to inspect it";
+  readonly hint = "Pick a link to inspect it";
   readonly card = html("div", { hidden: true });
   private readonly axes = new Overlay(this.bench.stage);
   private timer = 0;
@@ -47,13 +48,12 @@ export class Inspect implements Tool {
     const robot = this.bench.simulation.robotNamed(model);
     const joint = robot?.jointAbove(name);
     const mass = robot?.description.value.masses.get(name);
-    const position = frame.getWorldPosition(new Vector3()).toArray();
     const turn = new Euler().setFromQuaternion(frame.getWorldQuaternion(new Quaternion()), "ZYX");
     const degrees = [turn.x, turn.y, turn.z].map(MathUtils.radToDeg);
     const rows = facts({
       Model: model,
       Frame: frame.name || "world (static)",
-      "x y z": `${position.map((metres) => fixed(metres, 3)).join("  ")} m`,
+      "x y z": positionInWorld(frame.getWorldPosition(new Vector3())),
       "r p y": degrees.map((angle) => `${fixed(angle, 1)}°`).join("  "),
       Mass: mass ? `${Number(mass.toPrecision(4))} kg` : undefined,
       Parent: joint?.parent,
@@ -62,20 +62,6 @@ export class Inspect implements Tool {
         ? `${positionText(joint, robot!.positionOf(joint))} (${limitsText(joint)})`
         : undefined,
     });
-    const content = html("div", {}, html("h2", {}, name), html("dl", {}, ...rows));
-    // Left alone while it is true, so that its text can be selected and copied.
-    if (content.textContent !== this.card.textContent) this.card.replaceChildren(content);
+    setChildren(this.card, html("h2", {}, name), html("dl", {}, ...rows));
   }
-}
-
-function axes(length: number): Object3D {
-  const colours = [
-    { r: 0.9, g: 0.04, b: 0.04, a: 1 },
-    { r: 0.04, g: 0.7, b: 0.08, a: 1 },
-    { r: 0.04, g: 0.2, b: 1, a: 1 },
-  ];
-  const arrows = colours.map((colour, axis) =>
-    arrow(new Vector3(), new Vector3().setComponent(axis, length), colour, length / 18),
-  );
-  return new Group().add(...arrows);
 }

@@ -5,12 +5,16 @@ import { arrow } from "../scene/shapes";
 import { facts, html } from "../ui/dom";
 import { notify, notifyOf } from "../ui/notices";
 import { AMBER, Overlay } from "./overlay";
-import type { Bench, Gesture, Pointer, Tool } from "./tool";
+import type { Pointer } from "./pointer";
+import type { Bench, Gesture, Tool } from "./tool";
 
 const DURATION_MS = 200;
 
 /** In m/s², for an arrow as long as the robot: the same drag then suits a toy and a truck. */
 const FULL_ACCELERATION = 10;
+
+/** In clicks' slacks. A shorter arrow is a slip of the hand, or has been taken back. */
+const LEAST_DRAG = 3;
 
 /** Draw an arrow from a link, and let go to push the link that way. */
 export class Push implements Tool {
@@ -50,9 +54,10 @@ export class Push implements Tool {
     const force = new Vector3();
     return {
       move: (pointer) => {
-        const tip = pointer.onPlane(hit.point) ?? hit.point;
+        const isMeant = pointer.strayFrom(down) > LEAST_DRAG;
+        const tip = isMeant ? pointer.carry(down, hit.point) : hit.point;
         force.subVectors(tip, hit.point).multiplyScalar(newtonsAMetre);
-        this.arrow.show(arrow(hit.point, tip, AMBER, width));
+        this.arrow.show(isMeant ? arrow(hit.point, tip, AMBER, width) : null);
         const rows = facts({ Force: `${force.length().toFixed(1)} N for ${DURATION_MS} ms` });
         this.card.replaceChildren(html("h2", {}, hit.name), html("dl", {}, ...rows));
         this.card.hidden = false;
@@ -68,6 +73,8 @@ export class Push implements Tool {
   }
 
   private async push(robot: Robot, { name }: Hit, point: Vector3, force: Vector3): Promise<void> {
+    // Gazebo would keep each push for its next step, and then apply them all at once.
+    if (this.bench.simulation.isPaused.value) return notify("The run is paused: resume it to push");
     if (robot.isHeld.value && robot.offer.hold_service) {
       await this.bench.simulation.bridge.command(robot.offer.hold_service, false);
       notify(`${robot.name} is released, since a held robot cannot be pushed`);

@@ -1,7 +1,9 @@
+import { seconds } from "../ros/messages";
 import type { Signal } from "../signal";
 import type { Simulation } from "../simulation";
 import { html, setText } from "./dom";
 import { Speedometer } from "./speedometer";
+import { clockText } from "./units";
 
 const REFRESH_MS = 500;
 const CLOCK = { throttle_rate: 200, queue_length: 1 };
@@ -11,20 +13,20 @@ const now = () => performance.now() / 1000;
 /** Return the readouts of simulated time, real-time factor, and pictures drawn a second. */
 export function gauges(simulation: Simulation, pictures: Signal[]): HTMLElement {
   const [timeSpeed, frameSpeed] = [new Speedometer(), new Speedometer()];
-  let [seconds, frames] = [0, 0];
+  let [time, frames] = [0, 0];
   simulation.bridge.subscribe(
     "/clock",
     "rosgraph_msgs/msg/Clock",
     ({ clock }) => {
-      seconds = clock.sec + clock.nanosec * 1e-9;
-      timeSpeed.note(now(), seconds);
+      time = seconds(clock);
+      timeSpeed.note(now(), time);
     },
     CLOCK,
   );
   for (const drawn of pictures) drawn.listen(() => frames++);
 
   const readings: Record<string, () => string> = {
-    "Simulated time": () => clockText(seconds),
+    "Simulated time": () => clockText(time),
     "Real-time factor": () =>
       simulation.isPaused.value ? "paused" : (timeSpeed.rate(now())?.toFixed(2) ?? "–"),
     "Frame rate": () => {
@@ -40,8 +42,4 @@ export function gauges(simulation: Simulation, pictures: Signal[]): HTMLElement 
     setInterval(() => setText(output, read()), REFRESH_MS);
   }
   return list;
-}
-
-function clockText(seconds: number): string {
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }

@@ -5,7 +5,7 @@ const circle = (x: number, y: number, radius: number) =>
   `a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
 
 /** Strokes on a square of 24. */
-const PATHS = {
+export const PATHS = {
   orbit: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
   camera: "M3 7h12v10H3zM15 11l6-3.5v9L15 13",
   webcam: `${circle(12, 10, 7)}${circle(12, 10, 2.5)}M12 17v4M8 21h8`,
@@ -27,6 +27,17 @@ const PATHS = {
   recentre: `M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5${circle(12, 12, 2.2)}`,
   sliders: `M4 8h8M17 8h3M4 16h3M12 16h8${circle(14.5, 8, 2.5)}${circle(9.5, 16, 2.5)}`,
   arrow: "M12 19V5M6 11l6-6 6 6",
+  turn: "M18 20v-6a5 5 0 0 0-5-5H5M9.5 4.5L5 9l4.5 4.5",
+  rise: "M6 12l6-6 6 6M6 18l6-6 6 6",
+  reach: `${circle(5, 19, 2)}${circle(9, 9, 1.6)}M5.7 17l2.7-6.4M10.6 8.6L16 7${circle(19, 6, 3)}`,
+  objects: `M3 12h9v9H3z${circle(17.5, 16.5, 4)}M12 3l4 6.5H8z`,
+  undo: "M8.5 4.5L4 9l4.5 4.5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
+  redo: "M15.5 4.5L20 9l-4.5 4.5M20 9H10a5.5 5.5 0 0 0 0 11h3",
+  timeline: "M2 12h3M11 12h2M19 12h3M8 9l3 3-3 3-3-3zM16 9l3 3-3 3-3-3z",
+  key: "M12 5l7 7-7 7-7-7z",
+  record: circle(12, 12, 6.5),
+  download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
+  headset: `M3 7h18v10h-6l-3-3-3 3H3z${circle(7.5, 11.5, 1.2)}${circle(16.5, 11.5, 1.2)}`,
 };
 
 export type IconName = keyof typeof PATHS;

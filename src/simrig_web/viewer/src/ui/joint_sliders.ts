@@ -1,18 +1,30 @@
 import type { Robot } from "../ros/robot";
 import type { Joint } from "../ros/urdf";
 import { html, setText } from "./dom";
+import { guardTouches } from "./touch_guard";
 import { fixed, limitsText, positionText, unitOf } from "./units";
 
 /** How long a slider stays where it was put, while the command is on its way. */
 const ECHO_MS = 700;
 
 /** Return a slider for each of a robot's free joints. They only show, if it takes no commands. */
-export function jointSliders(robot: Robot): HTMLElement {
+export function jointSliders(robot: Robot, onGrip: (joint: Joint) => void): HTMLElement {
   const list = html("div", { class: "joints" });
+  const remark = html(
+    "p",
+    { class: "remark" },
+    "Dancing: the dance overrides the sliders of its joints.",
+  );
+  robot.isDancing.watch((isSo) => (remark.hidden = !isSo));
   let sliders: JointSlider[] = [];
   robot.description.watch(({ joints }) => {
-    sliders = joints.filter(({ isFree }) => isFree).map((joint) => new JointSlider(robot, joint));
-    list.replaceChildren(...sliders.map(({ element }) => element));
+    sliders = joints
+      .filter(({ isFree }) => isFree)
+      .map((joint) => new JointSlider(robot, joint, onGrip));
+    list.replaceChildren(
+      ...(sliders.length ? [remark] : []),
+      ...sliders.map(({ element }) => element),
+    );
   });
   robot.jointsMoved.listen(() => sliders.forEach((slider) => slider.show()));
   return list;
@@ -30,6 +42,7 @@ class JointSlider {
   constructor(
     private readonly robot: Robot,
     private readonly joint: Joint,
+    private readonly onGrip: (joint: Joint) => void,
   ) {
     const limits = this.isEndless ? [-Math.PI, Math.PI] : [joint.lower, joint.upper];
     const [min, max] = limits.map((limit) => Number(fixed(limit * this.factor, 1)));
@@ -39,9 +52,12 @@ class JointSlider {
       max,
       step: "any",
       "aria-label": joint.name,
-      disabled: !robot.offer.joint_command_topic,
+      disabled: !robot.isPosable(joint),
     });
-    this.input.addEventListener("input", () => this.command(this.input.valueAsNumber));
+    const isMeant = guardTouches(this.input);
+    this.input.addEventListener("input", () =>
+      isMeant() ? this.command(this.input.valueAsNumber) : this.show(),
+    );
     this.input.addEventListener("dblclick", () => this.command(0));
     this.element = html(
       "div",
@@ -63,6 +79,7 @@ class JointSlider {
   }
 
   private command(shown: number): void {
+    if (!this.isInHand) this.onGrip(this.joint);
     this.robot.command([[this.joint, shown / this.factor]]);
     this.moveTo(shown);
     this.isInHand = true;

@@ -7,7 +7,7 @@ const list = html("div", { class: "notices", role: "log" });
 
 /** Show a line of text for a few seconds. */
 export function notify(text: string): void {
-  if ([...list.children].some((notice) => notice.textContent === text)) return;
+  if (notices().includes(text)) return;
   if (list.children.length === MOST_SHOWN) list.firstChild?.remove();
   const notice = html("p", { class: "card" }, text);
   list.append(notice);
@@ -17,4 +17,9 @@ export function notify(text: string): void {
 
 export function notifyOf(error: Error): void {
   notify(error.message);
+}
+
+/** Return the lines that are shown now. */
+export function notices(): string[] {
+  return [...list.children].map(({ textContent }) => textContent ?? "");
 }

@@ -1,10 +1,13 @@
+import type { Timeline } from "../dance/timeline";
 import type { Robot } from "../ros/robot";
 import { State } from "../signal";
 import type { Simulation } from "../simulation";
-import { button, html } from "./dom";
+import { button, choiceList, html } from "./dom";
 import { drawIcon, type IconName } from "./icons";
 import { jointSliders } from "./joint_sliders";
 import { notifyOf } from "./notices";
+import { recordButtons } from "./record";
+import { weatherForm } from "./weather";
 
 interface Action {
   label: string;
@@ -13,8 +16,12 @@ interface Action {
 }
 
 /** Return the side panel: the simulation's buttons, and the chosen robot's buttons and sliders. */
-export function controlPanel(simulation: Simulation): HTMLElement {
-  const { bridge, robots, chosenRobot } = simulation;
+export function controlPanel(
+  simulation: Simulation,
+  timeline: Timeline,
+  sections: HTMLElement[],
+): HTMLElement {
+  const { bridge, robots, chosenRobot, scenario } = simulation;
   const action = (label: string, icon: IconName, service: string, data?: boolean): Action => ({
     label,
     icon,
@@ -30,29 +37,39 @@ export function controlPanel(simulation: Simulation): HTMLElement {
     toggle(new State(false), reset, reset),
   );
 
-  const panel = html("aside", { class: "panel card", "aria-label": "Controls" }, buttons);
+  const panel = html("aside", { class: "panel card", "aria-label": "Controls" });
+  if (!scenario.replay) panel.append(buttons);
   if (robots.length > 1) panel.append(robotChoice(simulation));
+  if (simulation.sea && !scenario.replay) panel.append(weatherForm(simulation.sea));
+  panel.append(...sections);
   for (const robot of robots) {
-    const parts = [jointSliders(robot)];
-    panel.append(...parts);
-    if (robot.offer.dance) {
-      const { start_service, stop_service, running_topic } = robot.offer.dance;
-      const isDancing = new State(false);
-      bridge.subscribe(running_topic, "std_msgs/msg/Bool", ({ data }) => (isDancing.value = data));
-      const start = action("Dance", "dance", start_service);
-      const dance = toggle(isDancing, start, action("Stop dance", "stop", stop_service));
-      buttons.append(dance);
-      parts.push(dance);
+    const own: HTMLElement[] = [];
+    const { dance, hold_service: service, joint_command_topic } = robot.offer;
+    if (dance) {
+      const start = action("Dance", "dance", dance.start_service);
+      own.push(toggle(robot.isDancing, start, action("Stop dance", "stop", dance.stop_service)));
     }
-    const service = robot.offer.hold_service;
     if (service) {
       const release = action("Release", "release", service, false);
-      const hold = toggle(robot.isHeld, action("Hold", "hold", service, true), release, false);
-      buttons.append(hold);
-      parts.push(hold);
+      own.push(toggle(robot.isHeld, action("Hold", "hold", service, true), release, false));
     }
-    chosenRobot.watch((chosen) => parts.forEach((part) => (part.hidden = chosen !== robot)));
+    if (joint_command_topic) {
+      const { isOpen } = timeline;
+      const flip = {
+        label: "Timeline",
+        icon: "timeline",
+        run: async () => void (isOpen.value = !isOpen.value),
+      } as const;
+      own.push(toggle(isOpen, flip, flip));
+    }
+    const sliders = jointSliders(robot, (joint) => simulation.beginPosing(robot, [joint]));
+    buttons.append(...own);
+    panel.append(sliders);
+    chosenRobot.watch((chosen) =>
+      [sliders, ...own].forEach((part) => (part.hidden = chosen !== robot)),
+    );
   }
+  if (scenario.record) buttons.append(...recordButtons(bridge, scenario.record));
   return panel;
 }
 
@@ -68,9 +85,8 @@ function toggle(state: State<boolean>, whenOff: Action, whenOn: Action, litWhen 
 }
 
 function robotChoice({ robots, chosenRobot }: Simulation): HTMLElement {
-  const options = robots.map(({ name }) => html("option", {}, name));
-  const choice = html("select", { "aria-label": "Robot" }, ...options);
-  choice.addEventListener("change", () => (chosenRobot.value = robots[choice.selectedIndex]));
+  const names = robots.map(({ name }) => name);
+  const choice = choiceList("Robot", names, (index) => (chosenRobot.value = robots[index]));
   chosenRobot.watch((robot) => (choice.selectedIndex = robots.indexOf(robot as Robot)));
   return choice;
 }

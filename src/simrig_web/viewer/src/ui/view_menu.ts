@@ -18,7 +18,10 @@ export function viewMenu(views: (View | MissingView)[], shown: State<View | unde
     return element;
   });
   addEventListener("keydown", (event) => {
-    if (isShortcut(event)) buttons[Number(event.key) - 1]?.click();
+    const chosen = isShortcut(event) && buttons[Number(event.key) - 1];
+    if (!chosen) return;
+    event.preventDefault();
+    chosen.click();
   });
   return html("nav", { class: "views card", "aria-label": "View" }, ...buttons);
 }

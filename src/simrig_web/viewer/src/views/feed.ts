@@ -1,7 +1,7 @@
 import type { Bridge } from "../ros/bridge";
 import type { Image } from "../ros/messages";
 import { Signal } from "../signal";
-import { html } from "../ui/dom";
+import { choiceList, html, setText } from "../ui/dom";
 import { drawIcon, type IconName } from "../ui/icons";
 import { toRgba } from "./pixels";
 import type { View } from "./view";
@@ -10,6 +10,19 @@ const NEWEST_IMAGE = { compression: "cbor", queue_length: 1, throttle_rate: 15 }
 
 /** After this long with no JPEG, raw frames are asked for again. */
 const JPEG_PATIENCE_MS = 2000;
+
+/** After this long with no frame, the picture is called old. */
+const FRESH_MS = 3000;
+const REFRESH_MS = 250;
+
+interface Texts {
+  label: string;
+  icon: IconName;
+  hint?: string;
+  keysHint?: string;
+  /** How to get a picture, for as long as there is none. */
+  advice?: string;
+}
 
 export interface FeedSource {
   name: string;
@@ -24,36 +37,48 @@ interface Frame {
 
 /** A camera's pictures. It subscribes only while shown, and prefers JPEG, which is smaller. */
 export class Feed implements View {
+  readonly label = this.texts.label;
+  readonly icon = this.texts.icon;
+  readonly hint = this.texts.hint ?? "";
+  readonly keysHint = this.texts.keysHint;
   readonly drawn = new Signal();
   readonly element: HTMLElement;
-  private readonly canvas = html("canvas", { hidden: true });
+  /** Hidden while there is no picture. */
+  readonly canvas = html("canvas", { hidden: true });
   private readonly notice = html("p");
   private readonly caption = html("span");
-  private readonly choice = html("select", { "aria-label": "Camera" });
+  private readonly warning = html("strong", { role: "status" });
+  private readonly choice: HTMLSelectElement;
   private source: FeedSource;
+  private watchers = 0;
+  private shownAt = 0;
+  private refresh = 0;
   private stopRaw?: () => void;
   private stopJpeg?: () => void;
   private patience = 0;
   private waiting: Frame | null = null;
   private isPainting = false;
 
+  /** `remark` returns what one should know of the picture just now, if anything. */
   constructor(
-    readonly label: string,
-    readonly icon: IconName,
-    readonly hint: string,
+    private readonly texts: Texts,
     private readonly bridge: Bridge,
     private readonly sources: [FeedSource, ...FeedSource[]],
+    private readonly remark: () => string = () => "",
   ) {
     this.source = sources[0];
+    this.choice = choiceList(
+      "Camera",
+      sources.map(({ name }) => name),
+      (index) => this.choose(index),
+    );
     this.choice.hidden = sources.length < 2;
-    this.choice.append(...sources.map(({ name }) => html("option", {}, name)));
-    this.choice.addEventListener("change", () => this.choose(this.choice.selectedIndex));
     this.element = html(
       "div",
       { class: "feed" },
       this.canvas,
       html("div", { class: "feed-notice" }, drawIcon("camera"), this.notice),
-      html("div", { class: "feed-caption" }, this.choice, this.caption),
+      html("div", { class: "feed-caption" }, this.choice, this.caption, this.warning),
     );
   }
 
@@ -62,17 +87,36 @@ export class Feed implements View {
     return this.sources.indexOf(this.source);
   }
 
-  choose(index: number): void {
-    const wasShown = this.element.isConnected;
-    if (wasShown) this.leave();
-    this.source = this.sources[index]!;
-    this.choice.selectedIndex = index;
-    if (wasShown) this.enter();
+  /** Why there is no picture, or why it is not to be trusted. Empty if all is well. */
+  get status(): string {
+    const age = performance.now() - this.shownAt;
+    if (this.canvas.hidden) return this.notice.textContent ?? "";
+    return (
+      this.remark() || (age > FRESH_MS ? `This picture is ${Math.floor(age / 1000)} s old` : "")
+    );
   }
 
+  choose(index: number): void {
+    if (this.watchers) this.unsubscribe();
+    this.source = this.sources[index]!;
+    this.choice.selectedIndex = index;
+    if (this.watchers) this.subscribe();
+  }
+
+  /** The page and a headset's screen may each enter, and must each leave. */
   enter(): void {
+    if (!this.watchers++) this.subscribe();
+  }
+
+  leave(): void {
+    if (!--this.watchers) this.unsubscribe();
+  }
+
+  private subscribe(): void {
     const { image_topic, compressed_topic } = this.source;
-    this.say(`Waiting for a picture on ${image_topic}`);
+    this.say(`Waiting for a picture on ${image_topic}. ${this.texts.advice ?? ""}`);
+    const warn = () => setText(this.warning, this.canvas.hidden ? this.remark() : this.status);
+    this.refresh = setInterval(warn, REFRESH_MS);
     this.listenToRaw();
     if (compressed_topic) {
       const type = "sensor_msgs/msg/CompressedImage";
@@ -81,7 +125,8 @@ export class Feed implements View {
     }
   }
 
-  leave(): void {
+  private unsubscribe(): void {
+    clearInterval(this.refresh);
     clearTimeout(this.patience);
     this.stopRaw?.();
     this.stopJpeg?.();
@@ -136,6 +181,7 @@ export class Feed implements View {
       picture.close();
     }
     this.canvas.hidden = false;
+    this.shownAt = performance.now();
     this.caption.textContent = `${this.source.image_topic} · ${width} × ${height} · ${encoding}`;
     this.drawn.emit();
   }

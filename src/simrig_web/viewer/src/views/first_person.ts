@@ -2,25 +2,30 @@ import { Euler, MathUtils, type Object3D, Quaternion, Vector3 } from "three";
 import type { Robot } from "../ros/robot";
 import type { Stage } from "../scene/stage";
 import type { Simulation } from "../simulation";
-import { eyeOf, headTurner, onLook } from "./head";
+import { BODY_FROM_CAMERA, eyeOf, headOf, headTurner, perchOf } from "./head";
+import { LOOK_KEYS_HINT, onLook } from "./look";
 import type { View } from "./view";
 
 /** Degrees from top to bottom, for a robot with no camera. */
 const FIELD_OF_VIEW = 70;
 const REACH = 4;
 const MOST_PITCH = 1.5;
-/** Of the robot's height. From any lower, its own top would fill the view. */
-const PERCH_SHARE = 0.12;
 
-// A three.js camera looks along its -z, with y up.
 const OPTICAL_FROM_CAMERA = new Quaternion(1, 0, 0, 0);
-const BODY_FROM_CAMERA = new Quaternion(0.5, -0.5, -0.5, 0.5);
+
+/** The view has its name from the Roboy project, and keeps it for that robot. */
+export function firstPersonLabel({ robots }: Simulation): string {
+  return robots.length && robots.every(({ name }) => /roboy/i.test(name))
+    ? "BeRoboy"
+    : "First person";
+}
 
 /** The 3D scene through the chosen robot's camera, or from on top of one that has none. */
 export class FirstPerson implements View {
-  readonly label = "BeRoboy";
+  readonly label = firstPersonLabel(this.simulation);
   readonly icon = "eye";
   readonly hint = "Drag to look around";
+  readonly keysHint = LOOK_KEYS_HINT;
   private isActive = false;
   /** Where a robot with no neck looks, from straight ahead. */
   private readonly gaze = new Euler(0, 0, 0, "ZYX");
@@ -33,7 +38,7 @@ export class FirstPerson implements View {
     private readonly stage: Stage,
     readonly element: HTMLElement,
   ) {
-    stage.beforeDraw.listen(() => this.robot && this.placeCamera(this.robot));
+    stage.placeCamera.listen(() => this.robot && this.placeCamera(this.robot));
     simulation.chosenRobot.watch(() => this.lookAhead());
     onLook(element, () => {
       if (!this.robot) return null;
@@ -86,19 +91,13 @@ export class FirstPerson implements View {
   private placeCamera(robot: Robot): void {
     const { camera } = this.stage;
     const eye = eyeOf(this.simulation, robot);
-    const neck = robot.joint(robot.offer.look_joints?.pitch ?? robot.offer.look_joints?.yaw);
-    const carrier = eye ?? (neck ? robot.frameOf(neck.child) : robot.rootFrame);
+    const carrier = eye ?? headOf(robot);
     carrier.getWorldPosition(camera.position);
     carrier.getWorldQuaternion(camera.quaternion);
     if (eye) {
       camera.quaternion.multiply(OPTICAL_FROM_CAMERA).multiply(BODY_FROM_CAMERA.clone().invert());
     } else {
-      const bounds = this.simulation.markers.boundsOf(robot.name);
-      if (!this.perch && !bounds.isEmpty()) {
-        const headroom = 0.05 + PERCH_SHARE * (bounds.max.z - bounds.min.z);
-        const top = camera.position.clone().setZ(bounds.max.z + headroom);
-        this.perch = carrier.worldToLocal(top);
-      }
+      this.perch ??= perchOf(this.simulation, robot);
       if (this.perch) carrier.localToWorld(camera.position.copy(this.perch));
     }
     camera.quaternion.multiply(new Quaternion().setFromEuler(this.gaze)).multiply(BODY_FROM_CAMERA);

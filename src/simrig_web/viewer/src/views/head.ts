@@ -3,42 +3,47 @@ import { isWithin } from "../ros/frames";
 import { type Robot, withinLimits } from "../ros/robot";
 import type { Joint } from "../ros/urdf";
 import type { Simulation } from "../simulation";
-import { type Drag, onDrag } from "../ui/drag";
+import type { Look } from "./look";
 
-const RADIANS_A_PIXEL = 0.004;
+/** Of the robot's height. From any lower, its own top would fill the view. */
+const PERCH_SHARE = 0.12;
+
+/** A three.js camera, and a headset, look along their -z, with y up. */
+export const BODY_FROM_CAMERA = new Quaternion(0.5, -0.5, -0.5, 0.5);
+
+/** Return a robot's look joints, the one nearer to its root first. */
+export function neckOf(robot: Robot): Joint[] {
+  const { yaw, pitch } = robot.offer.look_joints ?? {};
+  const depth = ({ child }: Joint) => robot.jointsAbove(child).length;
+  return [yaw, pitch]
+    .flatMap((name) => robot.joint(name) ?? [])
+    .sort((a, b) => depth(a) - depth(b));
+}
+
+/** Return the frame that the look joints turn, or with none, the root's. */
+export function headOf(robot: Robot): Object3D {
+  const joint = neckOf(robot).at(-1);
+  return joint ? robot.frameOf(joint.child) : robot.rootFrame;
+}
 
 /** Return the optical frame (x right, y down, z forward) of a robot's camera, if it has one. */
 export function eyeOf({ scenario, frames }: Simulation, robot: Robot): Object3D | undefined {
   const eyes = scenario.cameras.map(({ frame }) => frames.get(frame));
-  const neck = robot.joint(robot.offer.look_joints?.pitch ?? robot.offer.look_joints?.yaw);
-  const head = neck ? robot.frameOf(neck.child) : robot.rootFrame;
-  return [head, robot.rootFrame]
+  return [headOf(robot), robot.rootFrame]
     .map((part) => eyes.find((eye) => isWithin(eye, part)))
     .find(Boolean);
 }
 
-/** Call `look` with how far each move of a drag turns the gaze, in radians left and up. */
-export function onLook(
-  element: HTMLElement,
-  start: () => ((left: number, up: number) => void) | null,
-): void {
-  onDrag(element, (down): Drag | null => {
-    const look = start();
-    let last = down;
-    const move = (event: PointerEvent) => {
-      const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      look?.(-dx * RADIANS_A_PIXEL, -dy * RADIANS_A_PIXEL);
-      last = event;
-    };
-    return look && { move };
-  });
+/** Return a viewpoint just above a robot, in the frame of its head. Null until the robot is drawn. */
+export function perchOf({ markers }: Simulation, robot: Robot): Vector3 | null {
+  const { min, max } = markers.boundsOf(robot.name);
+  if (min.z > max.z) return null;
+  const top = headOf(robot).getWorldPosition(new Vector3());
+  return headOf(robot).worldToLocal(top.setZ(max.z + 0.05 + PERCH_SHARE * (max.z - min.z)));
 }
 
 /** Return what turns a robot's head on from where it is now, or null if it has no look joints. */
-export function headTurner(
-  robot: Robot,
-  eye: Object3D | undefined,
-): ((left: number, up: number) => void) | null {
+export function headTurner(robot: Robot, eye: Object3D | undefined): Look | null {
   const yaw = robot.joint(robot.offer.look_joints?.yaw);
   const pitch = robot.joint(robot.offer.look_joints?.pitch);
   if (!robot.offer.joint_command_topic || !(yaw || pitch)) return null;

@@ -10,9 +10,9 @@ const IN_FRONT = new Vector3(0.82, -0.52, 0.24).normalize();
 const BEHIND = new Vector3(-0.72, -0.56, 0.42).normalize();
 /** In the world: x runs to the right, and y up the screen. */
 const ABOVE = new Vector3(0, -0.3, 1).normalize();
-/** Metres of ground, from the top of the screen to the bottom. */
 /** Metres from the robot. In a view of more, it would be too small to draw a path for. */
 const OVERVIEW_REACH = 15;
+/** Metres of ground, from the top of the screen to the bottom. */
 const LEAST_OVERVIEW = 8;
 const TANGENT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 
@@ -20,7 +20,7 @@ const TANGENT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 export class Observer implements View {
   readonly label = "Observer";
   readonly icon = "orbit";
-  readonly hint = "Drag to orbit, right-drag to pan, scroll to zoom";
+  readonly hint = "Drag to orbit";
   private readonly eye = this.stage.camera.clone();
   private readonly orbit = new OrbitControls(this.eye, this.stage.canvas);
   private isAimed = false;
@@ -38,8 +38,8 @@ export class Observer implements View {
     this.orbit.update();
     this.orbit.addEventListener("change", () => stage.invalidate());
     this.orbit.addEventListener("start", () => (this.isAimed = true));
-    stage.beforeDraw.listen(() => this.orbit.enabled && this.placeCamera());
-    simulation.chosenRobot.watch(() => this.recentre());
+    stage.placeCamera.listen(() => this.orbit.enabled && this.placeCamera());
+    simulation.chosenRobot.watch(() => this.recentre(this.isOverview));
     for (const robot of simulation.robots) robot.description.watch(() => stage.invalidate());
   }
 
@@ -60,6 +60,12 @@ export class Observer implements View {
     this.stage.invalidate();
   }
 
+  /** Look from one place at another, until `recentre`. */
+  stand(place: Vector3, target: Vector3): void {
+    this.lookAt(target, place.clone().sub(target));
+    this.isAimed = this.isOverview = true;
+  }
+
   private placeCamera(): void {
     if (!this.isAimed) this.isAimed = this.isOverview ? this.aimAtAll() : this.aimAtRobot();
     if (this.isAimed && !this.isOverview) this.follow();
@@ -78,18 +84,17 @@ export class Observer implements View {
     const bounds = markers.boundsOf(robot.name);
     if (bounds.isEmpty()) return false;
     const { center, radius } = bounds.getBoundingSphere(new Sphere());
-    const isDriven = Boolean(robot.offer.cmd_vel_topic);
     const ahead = new Vector3().setFromMatrixColumn(robot.rootFrame.matrixWorld, 0);
-    const direction = (isDriven ? BEHIND : IN_FRONT).clone();
+    const direction = (robot.isMobile ? BEHIND : IN_FRONT).clone();
     direction.applyAxisAngle(this.eye.up, Math.atan2(ahead.y, ahead.x));
     const distance = radius / TANGENT / Math.min(1, 1.3 * this.stage.camera.aspect);
-    return this.lookAt(center, direction.multiplyScalar(distance * (isDriven ? 2.3 : 1.4)));
+    return this.lookAt(center, direction.multiplyScalar(distance * (robot.isMobile ? 2.3 : 1.4)));
   }
 
   private aimAtAll(): boolean {
     const { markers, robots, chosenRobot } = this.simulation;
-    const tug = [chosenRobot.value, ...robots].find((robot) => robot?.offer.footprint);
-    const centre = tug?.rootFrame.getWorldPosition(new Vector3()) ?? new Vector3();
+    const sent = [chosenRobot.value, ...robots].find((r) => r?.offer.footprint || r?.offer.go_to);
+    const centre = sent?.rootFrame.getWorldPosition(new Vector3()) ?? new Vector3();
     const near = new Box3(centre.clone(), centre.clone()).expandByScalar(OVERVIEW_REACH);
     const bounds = markers.boundsOfAll().intersect(near);
     if (bounds.isEmpty()) return false;
@@ -108,7 +113,7 @@ export class Observer implements View {
 
   private follow(): void {
     const robot = this.simulation.chosenRobot.value;
-    if (!robot?.offer.cmd_vel_topic) return;
+    if (!robot?.isMobile) return;
     const position = robot.rootFrame.getWorldPosition(new Vector3());
     const step = position.clone().sub(this.followedAt ?? position);
     this.followedAt = position;

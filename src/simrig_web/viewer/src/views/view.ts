@@ -1,13 +1,12 @@
+import type { Hinted } from "../tools/tool";
 import type { IconName } from "../ui/icons";
 
 /** One way to see the simulation. */
-export interface View {
+export interface View extends Hinted {
   readonly label: string;
   readonly icon: IconName;
   /** What fills the window. The two 3D views share theirs. */
   readonly element: HTMLElement;
-  /** How to work it, in a line. */
-  readonly hint: string;
   enter(): void;
   leave(): void;
 }
