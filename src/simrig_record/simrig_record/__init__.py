@@ -1,0 +1,3 @@
+"""Recording, replay and video. docs/record.md is the manual."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""From a ROS graph to an MCAP file."""
