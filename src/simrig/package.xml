@@ -19,8 +19,8 @@
   <exec_depend>simrig_description</exec_depend>
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_marine</exec_depend>
-  <exec_depend>simrig_navigator</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
+  <exec_depend>simrig_record</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
 
   <!-- For Dask, which has no rosdep key and is in env/ubuntu-requirements.txt. -->

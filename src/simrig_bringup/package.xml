@@ -25,6 +25,7 @@
   <exec_depend>simrig_navigator</exec_depend>
   <exec_depend>simrig_planner</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
+  <exec_depend>simrig_record</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>simrig_tug</exec_depend>

@@ -6,7 +6,8 @@ from simrig.sensors import Sample, Sensor
 from simrig.simulation import Simulation
 from simrig.values import Joint, Pose, Velocity
 from simrig_core.errors import InputError, SimrigError
-from simrig_navigator.vehicle import Progress
+from simrig_core.goals import Progress
+from simrig_marine.sea.weather import Weather
 from simrig_puppet.reach.goals import Reach
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "SimrigError",
     "Simulation",
     "Velocity",
+    "Weather",
     "connect",
     "start",
 ]

@@ -30,6 +30,7 @@ _MESSAGES = {
     "contact": ("Contacts",),
     "magnetometer": ("Magnetometer",),
     "barometer": ("FluidPressure",),
+    "water_depth": ("Double",),
 }
 
 
@@ -72,6 +73,8 @@ class Decoder:
             return np.array(_xyz(first.field_tesla))
         if self._kind == "barometer":
             return np.array(first.pressure)
+        if self._kind == "water_depth":
+            return np.array(first.data)
         if self._kind == "lidar":
             shape = _shape_of(first)
             return np.array(first.ranges)[: np.prod(shape)].reshape(shape)
@@ -91,6 +94,8 @@ class Decoder:
 
     def directions(self, scan: Any) -> NDArray[Any]:
         """Return a unit vector for each of a scan's ranges."""
+        if noise := self._noise.get(self.topics[0]):
+            noise.add_to(scan)  # A cone's rays become one.
         azimuth, elevation = np.meshgrid(
             np.linspace(scan.angle_min, scan.angle_max, scan.count),
             np.linspace(scan.vertical_angle_min, scan.vertical_angle_max, scan.vertical_count),

@@ -70,6 +70,11 @@ class Propellers(Drive):
                 warnings.warn(f"{name} takes -1 to 1, so {command:g} is clamped", stacklevel=3)
             self._thrust(name, self._thrusters[name].scale(command))
 
+    def withdraw(self) -> None:
+        """Drop the commands that wait, and their timeouts, which would end the autopilot's turn."""
+        for topic in self._settings["thrust_topics"].values():
+            self._link.tell("publish", topic, [])
+
     def _thrust(self, name: str, newtons: float) -> None:
         changes = {self._timeout_ns: 0.0, 0: newtons}
         messages = [

@@ -36,6 +36,7 @@ class Link:
         self, folder: Path, manifest: dict[str, Any], why_it_ended: Callable[[], SimrigError]
     ) -> None:
         """Attach to the run in a folder, and pause it."""
+        self.folder = folder
         self.step_ns: int = manifest["step_ns"]
         self.patience = PATIENCE
         self._name, self._why_it_ended = manifest["name"], why_it_ended
@@ -51,6 +52,13 @@ class Link:
         except BaseException:
             self.close()
             raise
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no other thread is in a call."""
+        if is_free := self._turn.acquire(blocking=False):
+            self._turn.release()
+        return is_free
 
     def ask(self, request: str, *arguments: Any) -> Any:
         """Return the gate's answer."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from simrig.values import Numbers, Pose, vector
 from simrig_core.errors import InputError
+from simrig_core.optional import require
 from simrig_core.transforms import Transform
 from simrig_puppet.reach.goals import Reach, checked_goal
 
@@ -18,6 +19,7 @@ class Reaching:
     """
 
     def __init__(self, skeleton_file: str) -> None:
+        require("reach")
         # Slow to import, and most scripts never reach.
         from simrig_puppet.reach.skeleton import read_skeleton
         from simrig_puppet.reach.solver import Solver

@@ -13,13 +13,14 @@ import numpy as np
 from simrig.drives import Drive, Propellers, drive_of
 from simrig.link import Link
 from simrig.reaching import Reaching
+from simrig.routes import Route, read_route, waypoint
 from simrig.sensors import Sensor
 from simrig.values import Joint, Numbers, Pose, Velocity, number, numbers_by_name, vector
 from simrig_core.errors import InputError, unknown_choice
+from simrig_core.goals import TAKEN_OVER, Progress
 from simrig_core.transforms import Transform
 from simrig_dance.dance import KIND as DANCE
-from simrig_navigator import vehicle as navigator
-from simrig_navigator.vehicle import Progress
+from simrig_marine.autopilot import KIND as AUTOPILOT
 from simrig_puppet.body import KIND as PUPPET
 from simrig_puppet.body import Body, JointInfo
 from simrig_puppet.commands import HELD, Commands, DroppedCommandError
@@ -97,6 +98,7 @@ class Robot:
         positions, speeds, forces = map(numbers_by_name, (targets, velocities, efforts))
         if isinstance(self._drive, Propellers) and not (speeds or forces):
             self._drive.throttle(positions)
+            self._take_over()
             return
         self._require_puppet("takes no joint commands")
         for name, count in Counter([*positions, *speeds, *forces]).items():
@@ -137,26 +139,40 @@ class Robot:
             if speed and axis not in self._drive.axes:
                 valid = ", ".join(self._drive.axes)
                 raise InputError(f"the drive of {self.name} has no {axis}; it has: {valid}")
-        if self._controls.get("takes_goals"):
-            self._tell(navigator.KIND, ("cancel", "a velocity command has taken over", False))
+        self._take_over()
         self._drive.drive(**speeds)
 
-    def go_to(self, x: float, y: float, yaw: float | None = None) -> None:
-        """Plan a way to a place in the world, and drive it in the steps that follow.
+    def go_to(
+        self, x: float, y: float, yaw: float | None = None, *, z: float | None = None
+    ) -> None:
+        """Set out for a place in the world, and go there in the steps that follow.
 
-        With no yaw it arrives facing any way. `progress` tells how it gets on.
+        With no yaw it arrives facing any way. `z` is for a submersible, which otherwise keeps its
+        depth. `progress` tells how it gets on.
         """
-        self._require_navigator()
-        goal = (number(x, "x"), number(y, "y"), *(() if yaw is None else (number(yaw, "yaw"),)))
-        if math.hypot(*goal[:2]) > navigator.FARTHEST:
-            raise InputError(f"a goal must be within {navigator.FARTHEST:g} m of the origin")
-        self._tell(navigator.KIND, ("goal", goal))
+        goal = waypoint(x, y, z, yaw)
+        if self._pilot == AUTOPILOT:
+            self._set_out([tuple(goal)])
+        elif z is not None:
+            raise InputError(f"{self.name} stays on its floor, so it takes no z")
+        else:
+            self._tell(
+                self._pilot, ("goal", (goal.x, goal.y, *([] if yaw is None else [goal.yaw])))
+            )
+
+    def follow(self, waypoints: Route, *, speed: float | None = None) -> None:
+        """Send a boat along the lines between waypoints, at so many m/s over the ground.
+
+        They are a mission file, or rows of x and y, and optionally z and then yaw.
+        """
+        if self._pilot != AUTOPILOT:
+            raise InputError(f"{self.name} takes one goal at a time; only a boat takes waypoints")
+        self._set_out(list(map(tuple, read_route(waypoints, speed, self._controls["origin"]))))
 
     @property
     def progress(self) -> Progress:
         """How it is getting on with its newest goal."""
-        self._require_navigator()
-        return Progress(*self._link.ask("read", self.name, navigator.KIND, "progress"))
+        return Progress(*self._link.ask("read", self.name, self._pilot, "progress"))
 
     def push(
         self, link: str, force: Numbers, seconds: float, *, point: Numbers = (0.0, 0.0, 0.0)
@@ -195,10 +211,22 @@ class Robot:
         if not self._controls.get("is_puppet"):
             raise InputError(f"{self.name} {otherwise}: it is not of the kind robot")
 
-    def _require_navigator(self) -> None:
-        if not self._controls.get("takes_goals"):
-            able = "a tug, a walker, or a robot with a drive and hold=False"
+    @property
+    def _pilot(self) -> str:
+        """The kind of its system that takes goals."""
+        if not (kind := self._controls.get("takes_goals")):
+            able = "a boat, a tug, a walker, or a robot with a drive and hold=False"
             raise InputError(f"{self.name} takes no goals; {able} does, unless navigate is false")
+        return str(kind)
+
+    def _set_out(self, waypoints: list[tuple[Any, ...]]) -> None:
+        if isinstance(self._drive, Propellers):
+            self._drive.withdraw()
+        self._tell(AUTOPILOT, ("goal", waypoints))
+
+    def _take_over(self) -> None:
+        if self._controls.get("takes_goals"):
+            self._tell(self._pilot, ("cancel", TAKEN_OVER, False))
 
     def _anchor(self, frame: str) -> tuple[str, Transform]:
         """Return the link of Gazebo's that a frame is welded to, and the frame's pose in it."""

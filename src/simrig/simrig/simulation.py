@@ -1,18 +1,25 @@
 """A run, as a script has it."""
 
+import contextlib
 import numbers
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from simrig.child import Child
 from simrig.link import Link
 from simrig.robot import Robot
-from simrig.values import Numbers, Pose, Velocity, number, vector
+from simrig.values import Numbers, Pose, Velocity, as_key, as_typed, number, vector
 from simrig_core.errors import InputError, SimrigError, unknown_choice
 from simrig_core.waiting import WaitTimeoutError
+from simrig_marine.sea import KIND as SEA
+from simrig_marine.sea.surface import Spell, Surface
+from simrig_marine.sea.weather import Weather, read_changes
+from simrig_record import settling
 from simrig_systems.lockstep import PAUSED_ELSEWHERE
 
 T = TypeVar("T")
@@ -32,13 +39,17 @@ class Simulation:
 
     def __init__(self, link: Link, manifest: dict[str, Any], child: Child | None) -> None:
         self._link, self._child = link, child
+        self._is_recorded = bool(child) and (link.folder / settling.SOCKET).exists()
         self.name: str = manifest["name"]
         self.domain_id = int(manifest["domain_id"])
         self.viewer_url: str | None = manifest["viewer_url"] or None
+        self._sea = manifest["sea"]
         self.step_size = link.step_ns / 1e9
         self._robots = {name: Robot(name, each, link) for name, each in manifest["robots"].items()}
         sensors = (each for robot in manifest["robots"].values() for each in robot["sensors"])
         self._has_cameras = any(sensor["kind"] in ("camera", "rgbd") for sensor in sensors)
+        if self._is_recorded:
+            settling.settle(link.folder)
         if child and manifest["survives_reset"]:
             self._renew_first_frames()
 
@@ -53,9 +64,25 @@ class Simulation:
 
     def close(self) -> None:
         """End a run that `start` made, and return once nothing of it is left; or leave another."""
-        self._link.close()
-        if self._child:
-            self._child.stop()
+        try:
+            if self._is_recorded and self._link.is_idle:
+                self._is_recorded = False
+                self._finish_recording()
+        finally:
+            self._link.close()
+            if self._child:
+                self._child.stop()
+
+    def _finish_recording(self) -> None:
+        """Let the last step's messages reach the file."""
+        with contextlib.suppress(SimrigError):  # The run may have failed.
+            self._link.order("pause")
+            for robot in self._robots.values():
+                for sensor in map(robot.sensor, robot.sensors):
+                    with contextlib.suppress(SimrigError):  # It may have no sample yet.
+                        sensor.read()
+        if problem := settling.settle(self._link.folder):
+            warnings.warn(problem, stacklevel=3)
 
     @property
     def log(self) -> str:
@@ -174,6 +201,36 @@ class Simulation:
     def delete(self, model: str) -> None:
         """Remove a model that is not a robot. A reset brings the world's own back."""
         self._link.order("delete", str(model))
+
+    @property
+    def weather(self) -> Weather:
+        """The wind, current and waves that were last asked for."""
+        return Weather().changed(self._read_sea()[0])
+
+    def set_weather(self, **arguments: Any) -> None:
+        """Change `wind`, `gusts`, `current`, `waves`, `sea_state` or `swell`, until a reset.
+
+        Each takes what `start` does. It acts from the next step, and waves then grow or die down.
+        """
+        self._require_sea()
+        given = {name: as_key(as_typed(value, name), name) for name, value in arguments.items()}
+        self._link.tell("tell", "", SEA, ("change", read_changes(given, self._sea["refusals"])))
+
+    def sea_level(self, x: ArrayLike, y: ArrayLike) -> Any:
+        """Return the z of the water's surface now: at one place, or at arrays of them."""
+        surface = Surface(Spell.from_plain(self._read_sea()[1]), self._sea["seed"])
+        try:
+            return surface.height(np.asarray(x, float), np.asarray(y, float), self.time)[()]
+        except (TypeError, ValueError) as error:
+            raise InputError(f"x and y must be numbers, or arrays of one shape: {error}") from None
+
+    def _require_sea(self) -> None:
+        if not self._sea:
+            raise InputError("this world has no water, and so no weather")
+
+    def _read_sea(self) -> Any:
+        self._require_sea()
+        return self._link.ask("read", "", SEA, "state")
 
     def _renew_first_frames(self) -> None:
         """Render time 0 once more. A frame's shadows, and RGBD colours, need the one before it."""

@@ -16,6 +16,8 @@ COMMANDS = {
         "pose the running robot's joints or a link, or list them",
     ),
     "keys": ("simrig_walker.keys_node", "drive the running walker with the arrow keys"),
+    "replay": ("simrig_bringup.replay", "publish a recording's topics, and show it in the viewer"),
+    "video": ("simrig_record.video", "render a recording as a video"),
     "check": ("simrig_footprint.cli", "check that a robot and its trailers clear a path"),
     "plan": ("simrig_planner.cli", "find a path that a robot and its trailers clear"),
     "compose": ("simrig_bringup.compose", "compose a vehicle: URDF, model and bridge config"),

@@ -25,7 +25,9 @@ _STOCK_NODES = {
 }
 _ADDED_EXTRAS = "simrig.doctor"
 """Entry points of packages above this one: functions that return what is found, and a remedy."""
-_LIBRARIES = ("numba", "orjson", "trimesh", "pinocchio", "coal", "pink", "qpsolvers", "daqp")
+_LIBRARIES = ("numba", "orjson", "trimesh", "mcap")
+_FOR_REACHING = ("pinocchio", "coal", "pink", "qpsolvers", "daqp")
+"""The self-contained environment installs these when they are first needed."""
 _RENDER_REMEDY = (
     "install EGL and Mesa (libegl1, libgl1-mesa-dri), or run a scenario with camera:=false"
 )
@@ -50,10 +52,11 @@ def _ros() -> Iterator[Finding]:
 
 
 def _libraries() -> Iterator[Finding]:
-    missing = [name for name in _LIBRARIES if not importlib.util.find_spec(name)]
+    needed = _LIBRARIES + (() if os.environ.get("SIMRIG_PREFIX") else _FOR_REACHING)
+    missing = [name for name in needed if not importlib.util.find_spec(name)]
     remedy = f"no {', '.join(missing)}: run rosdep, and install env/ubuntu-requirements.txt"
     remedy += " (docs/install.md)"
-    yield Finding("Python libraries", None if missing else ", ".join(_LIBRARIES), remedy)
+    yield Finding("Python libraries", None if missing else ", ".join(needed), remedy)
 
 
 def _other_gazebos() -> Iterator[Finding]:

@@ -23,10 +23,12 @@ HOSTED = {
     "simrig_puppet/puppet": ("control", "simrig_puppet.node:PuppetNode"),
     "simrig_dance/dance": ("control", "simrig_dance.node:DanceNode"),
     "simrig_marine/driver": ("control", "simrig_marine.driver:Driver"),
+    "simrig_marine/sea": ("control", "simrig_marine.sea.node:SeaNode"),
     "simrig_walker/walker": ("control", "simrig_walker.node:WalkerNode"),
     "simrig_wheels/drive": ("control", "simrig_wheels.node:DriveNode"),
     "simrig_tug/tug_driver": ("control", "simrig_tug.driver:TugDriver"),
     "simrig_navigator/navigator": ("control", "simrig_navigator.node:NavigatorNode"),
+    "simrig_web/deadman": ("control", "simrig_web.deadman:Deadman"),
     # Streams of messages that are only converted.
     "simrig_gazebo/topic_bridge": ("topics", "simrig_gazebo.bridge.node:TopicBridge"),
     "simrig_gazebo/state_publisher": ("topics", "simrig_gazebo.state_publisher:StatePublisher"),
@@ -35,6 +37,8 @@ HOSTED = {
     "simrig_camera/relay": ("watch", "simrig_camera.relay:Relay"),
     "simrig_camera/real_camera": ("watch", "simrig_camera.real_camera:RealCamera"),
     "simrig_gazebo/scene_publisher": ("watch", "simrig_gazebo.scene.node:ScenePublisher"),
+    "simrig_record/recorder": ("watch", "simrig_record.recorder:Recorder"),
+    "simrig_record/player": ("watch", "simrig_record.player:Player"),
     "simrig_bringup/monitor": ("watch", "simrig_bringup.monitor:Monitor"),
     # What can compute for seconds.
     "simrig_footprint/footprint_checker": (
@@ -48,7 +52,7 @@ HOSTED = {
 }
 """Each program's host and class. Any other node is a process of its own."""
 
-_SEND_LARGE_MESSAGES = ("topic_bridge", "relay", "real_camera")
+_SEND_LARGE_MESSAGES = ("topic_bridge", "relay", "real_camera", "player")
 
 
 def processes_for(

@@ -6,6 +6,7 @@ import socket
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from simrig_bringup.plan import Plan
 from simrig_bringup.process import Process
@@ -24,18 +25,25 @@ def planned_run(
     with ExitStack() as stack:
         run_dir = stack.enter_context(private_folder())
         plan = scenario.plan(given, run_dir, is_scripted=is_scripted)
-        listing = {shared_memory.VARIABLE: str(run_dir / SHARED_MEMORY_LIST)}
-        plan = replace(plan, environment={**plan.environment, **listing})
+        plan = replace(plan, environment={**plan.environment, **run_variables(run_dir)})
         if any(process.side == "sim" for process in plan.processes):
-            partition = {**os.environ, **plan.environment}.get("GZ_PARTITION")
-            holder = claim_partition(partition)
-            if holder is None:
-                raise SimrigError(
-                    "another simrig is running in this Gazebo partition. Stop it, or give this one "
-                    "its own ROS_DOMAIN_ID (and GZ_PARTITION, if you set that)"
-                )
-            stack.enter_context(holder)
+            stack.enter_context(claimed_partition({**os.environ, **plan.environment}))
         yield plan
+
+
+def run_variables(run_dir: Path) -> dict[str, str]:
+    """Return what makes a run's nodes note their shared memory, for its clearing."""
+    return {shared_memory.VARIABLE: str(run_dir / SHARED_MEMORY_LIST)}
+
+
+def claimed_partition(variables: Mapping[str, str]) -> socket.socket:
+    """Claim the partition of a run with these variables. Raises SimrigError if another has it."""
+    if holder := claim_partition(variables.get("GZ_PARTITION")):
+        return holder
+    raise SimrigError(
+        "another simrig is running in this Gazebo partition. Stop it, or give this one "
+        "its own ROS_DOMAIN_ID (and GZ_PARTITION, if you set that)"
+    )
 
 
 def claim_partition(partition: str | None) -> socket.socket | None:

@@ -19,6 +19,8 @@ from simrig_core.arguments import (
     words,
 )
 from simrig_core.yaml_reader import Value
+from simrig_marine.sea.weather import WeatherOptions
+from simrig_record.options import RecordOptions
 from simrig_web.options import WebOptions
 
 MAX_SEED = 2**32 - 1
@@ -43,6 +45,16 @@ def _seed(value: Value) -> int:
     return seed
 
 
+def _origin(value: Value) -> tuple[float, float]:
+    latitude, longitude = value.numbers(2)
+    if abs(latitude) > 89 or abs(longitude) > 180:
+        raise value.error(
+            "origin must be a latitude within +-89 and a longitude within +-180 degrees, "
+            f"not {latitude:g},{longitude:g}"
+        )
+    return latitude, longitude
+
+
 def _video_source(value: Value) -> str | None:
     if value.text().lower() == "false":
         return None
@@ -65,6 +77,16 @@ class WorldOptions:
     )
     map: Value | None = optional(as_given, "a Nav2 map's YAML file, to raise into walls")
     wall_height: float = argument("2", positive, "of a map's walls, in metres")
+    seabed: Value | None = optional(as_given, "a heightmap, in place of the world's seabed")
+    seabed_size: Value | None = optional(
+        lambda value: value, "X,Y: the metres that it covers, round the origin (default: 1 a pixel)"
+    )
+    seabed_z: Value | None = optional(
+        lambda value: value, "LOW,HIGH: the z of its black and of its white (default: -10,0)"
+    )
+    origin: tuple[float, float] | None = optional(
+        _origin, "LATITUDE,LONGITUDE of the world's origin, in degrees (default: the world's)"
+    )
     robots: tuple[str, ...] | None = optional(
         words, "the world's models to run as robots, or none (default: all that look like one)"
     )
@@ -100,7 +122,9 @@ class Options:
     real_time_factor: float | None = optional(
         not_negative, "speed limit; 0 is none (default: the world's)"
     )
-    seed: int | None = optional(_seed, "fixes the sensors' noise (default: it differs in each run)")
+    seed: int | None = optional(
+        _seed, "fixes the sensors' noise (default: it differs in each run), and picks the waves"
+    )
     clock_rate: float = argument(
         "200", lambda value: value.number(at_least=1), "most /clock messages a second"
     )
@@ -126,4 +150,6 @@ class Options:
     )
 
 
-COMMON = arguments_of(WorldOptions, Options, CameraOptions, WebOptions)
+COMMON = arguments_of(
+    WorldOptions, Options, CameraOptions, WebOptions, RecordOptions, WeatherOptions
+)

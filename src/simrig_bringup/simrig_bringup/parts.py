@@ -1,6 +1,6 @@
 """What a kind of robot is given, and what it answers with: plain data, that nothing changes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
@@ -15,6 +15,7 @@ from simrig_core.xml_reader import Element
 from simrig_description.bridge_config import BridgeEntry
 from simrig_description.model.wiring import Camera
 from simrig_description.robot import Robot
+from simrig_marine.sea.weather import Weather
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Site:
     has_map: bool
     is_localized_externally: bool = False
     """Whether a user's node gives `odom` its parent in TF."""
+    weather: Weather = Weather()  # noqa: RUF009 (immutable)
+    sea_seed: int = 0
 
 
 class Wait(NamedTuple):
@@ -76,6 +79,9 @@ class Tools(TypedDict, total=False):
     """What the viewer may offer for a robot. Its `RobotOffer` has the same keys."""
 
     joint_command_topic: str
+    passive_joints: Sequence[str]
+    reach_topic: str
+    hands: Sequence[Mapping[str, object]]
     look_joints: Mapping[str, str]
     position_topic: str
     force_topic: str
@@ -86,6 +92,7 @@ class Tools(TypedDict, total=False):
     cmd_vel_topic: str
     cmd_vel_is_stamped: bool
     cmd_vel_limits: Mapping[str, float]
+    is_submersible: bool
     dance: Mapping[str, str]
     footprint: Mapping[str, object]
     go_to: Mapping[str, object]
@@ -101,6 +108,8 @@ class Body(NamedTuple):
     """Those that `passive_joints` may name."""
     gz_joint_states: str = ""
     """Gazebo's topic, if they come from there. It sends them at every step, which is costly."""
+    repeats_joint_states: bool = False
+    """Whether they come in a world that stands still too, so that TF can wait for a listener."""
     has_own_tf: bool = False
     """Whether its frames have no prefix, and are on a `tf` in its namespace."""
 
@@ -137,6 +146,8 @@ class Part:
     bridge: tuple[BridgeEntry, ...] = ()
     cameras: tuple[Camera, ...] = ()
     camera_options: CameraOptions | None = None
+    noise: Mapping[str, Mapping[str, Mapping[str, object]]] = field(default_factory=dict)
+    """In place of a sensor's `<noise>`: by its Gazebo topic, a `SensorNoise` for each it has."""
     odometry: tuple[StartOdometry, ...] = ()
     stock_systems: tuple[str, ...] = ()
     """Those that it needs in the world, such as `Imu`."""
@@ -157,10 +168,14 @@ class Part:
     """Files whose text depends on the finished world, in which each model is its `solid`."""
     controls: Mapping[str, object] = field(default_factory=dict)
     """How a script commands it, as JSON. `simrig.robot` and `simrig.drives` read the keys."""
+    sea: Mapping[str, object] = field(default_factory=dict)
+    """What a script and the viewer are told of the sea, by the part that serves it."""
     viewer_url: str = ""
     remarks: str = ""
     """Lines for its user to read."""
     ready_note: str = ""
+    ready_lines: tuple[str, ...] = ()
+    """Those that follow the `ready` line."""
 
     @property
     def name(self) -> str:

@@ -24,6 +24,7 @@ MOST_ROBOTS = 64
 
 _KEYS = ("version", "description", "rviz_config", "defaults")
 _LISTING_KEYS = ("world", "map", "robots", "objects")
+_BOATS_WEATHER = ("wind", "current")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Scenario:
         parts = describe(setup, run_dir, faults)
         faults.errors.sort(key=_first_line)
         faults.raise_any()
-        assembly = assemble(setup, parts)
+        assembly = assemble(setup, parts, run_dir)
         remarks = (setup.world.report, *(part.remarks for part in assembly.parts))
         print(*remarks, sep="", end="", file=sys.stderr, flush=True)
         return launch(
@@ -110,7 +111,9 @@ def load_scenario(name_or_file: str) -> Scenario:
     for name in keys.keys() & {"world", "map"}:
         if presets.setdefault(name, keys[name]) is not keys[name]:
             faults.add(keys[name].error(f"{name} is given under defaults too"))
-    presets = by_main_name(presets, arguments, "argument", faults)
+    presets = by_main_name(
+        _with_boats_weather(presets, cast, faults), arguments, "argument", faults
+    )
     rviz = keys.get("rviz_config", Value(rviz_config, COMMAND_LINE, "rviz_config"))
     return Scenario(path.stem, description, arguments, presets, rviz, cast, tuple(faults.errors))
 
@@ -133,9 +136,19 @@ def _read_cast(document: Value, faults: Faults) -> Cast:
                 name = read_name(item)
             kind = item.mapping(required=("kind",))["kind"].choice(MODULES)
             own = {key: value for key, value in keys.items() if key not in ("name", "kind")}
-            values = by_main_name(own, keys_of(kind), "key", faults)
+            weather = {key: own.pop(key) for key in _BOATS_WEATHER if kind == "boat" and key in own}
+            values = by_main_name(own, keys_of(kind), "key", faults) | weather
             robots.append(Entry(kind, values, name, name, item.place))
     return Cast(tuple(robots), tuple(lists["objects"]))
+
+
+def _with_boats_weather(presets: Settings, cast: Cast, faults: Faults) -> Settings:
+    """Return the file's arguments, with a wind or current that stands among a boat's keys."""
+    found: dict[str, Value] = {}
+    for name, value in (item for entry in cast.robots for item in entry.values.items()):
+        if name in _BOATS_WEATHER and _as_typed(found.setdefault(name, value)) != _as_typed(value):
+            faults.add(value.error(f"a world has one {name}; give it once, under defaults"))
+    return {**presets, **found}
 
 
 def _as_typed(value: Value) -> str:

@@ -39,7 +39,7 @@ def _run(words: list[str], domain_id: int | None) -> None:
             given["port"] = str(_unused_port(claims))
         with planned_run(scenario, given, is_scripted=True) as plan:
             _say(folder=str(plan.run_dir))
-            supervise(plan)
+            supervise(plan.processes, plan.environment)
 
 
 def _unused_domain(claims: ExitStack) -> int:

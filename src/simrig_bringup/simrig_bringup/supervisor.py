@@ -8,22 +8,22 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import IO
 
 from simrig_bringup.lifetime import failure
-from simrig_bringup.plan import Plan
 from simrig_bringup.process import Process
 from simrig_bringup.tether import tethered
 
 SHUTDOWN = ((signal.SIGINT, 5.0), (signal.SIGTERM, 2.0), (signal.SIGKILL, 10.0))
-"""Each signal, and the seconds that the processes get to obey it."""
+"""Each signal, and the seconds that the processes get to obey it. Gazebo may need the last: its
+handler logs, and so hangs if the signal came during a malloc."""
 
 Child = subprocess.Popen[bytes]
 
 
-def supervise(plan: Plan) -> None:
-    """Run the plan. Raises SimrigError, naming the process, if one fails."""
+def supervise(processes: Sequence[Process], environment: Mapping[str, str]) -> None:
+    """Run these, with further variables. Raises SimrigError, naming the process, if one fails."""
     ends: queue.SimpleQueue[tuple[Process, int] | None] = queue.SimpleQueue()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         # Under nohup, a closed terminal must not end the run.
@@ -35,11 +35,11 @@ def supervise(plan: Plan) -> None:
     children: list[Child] = []
     relays: list[threading.Thread] = []
     try:
-        for process in plan.processes:
+        for process in processes:
             # In a group of its own, a child gets Ctrl-C from us alone, not from the terminal too.
             child = subprocess.Popen(
                 tethered(process.command, holds_interrupt=process.is_own_node),
-                env={**os.environ, **plan.environment, **process.environment},
+                env={**os.environ, **environment, **process.environment},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -51,7 +51,7 @@ def supervise(plan: Plan) -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
         first_end = ends.get()
     finally:
-        _shut_down(dict(zip(children, plan.processes, strict=False)))
+        _shut_down(dict(zip(children, processes, strict=False)))
         for relay in relays:
             relay.join(1.0)
     if first_end and (error := failure(*first_end)):

@@ -8,7 +8,7 @@ from simrig_bringup.installed import model_folders, shipped
 from simrig_bringup.lifetime import planned_run
 from simrig_bringup.scenario import Scenario, load_scenario
 from simrig_bringup.supervisor import supervise
-from simrig_core.arguments import COMMAND_LINE
+from simrig_core.arguments import COMMAND_LINE, split_command_line
 from simrig_core.errors import InputError
 from simrig_core.yaml_reader import Value
 from simrig_description.own_file import parse_xacro_args
@@ -22,19 +22,15 @@ _LATER_SCENARIOS = ("arm", "harbour_day", "parking")
 _LATER_ARGUMENTS = {
     *("controllers", "goal", "gripper", "localization", "map", "motors", "navigate"),
     *("ready_timeout", "seed", "tf", "wall_height"),
+    *("current", "gusts", "sea_state", "swell", "waves", "wind"),
+    *("origin", "seabed", "seabed_size", "seabed_z", "tls", "tls_cert", "tls_key"),
+    *("record", "record_folder", "record_topics"),
 }
 
 
 def parse(argv: list[str]) -> tuple[Scenario, dict[str, str]]:
     """Return the scenario and the arguments that a command line names."""
-    targets = [word for word in argv if ":=" not in word]
-    given: dict[str, str] = {}
-    for name, _, value in (word.partition(":=") for word in argv if ":=" in word):
-        if name in given:
-            raise InputError(f"the argument {name} is given twice")
-        given[name] = value
-    if stray := [word for word in targets if word.startswith("-")] or targets[1:]:
-        raise InputError(f"cannot use {stray[0]!r}: arguments are written name:=value")
+    targets, given = split_command_line(argv, most_targets=1)
     target = targets[0] if targets else DEFAULT_SCENARIO
     if not _is_model(target):
         return load_scenario(target), given
@@ -102,5 +98,5 @@ def main(argv: list[str]) -> int:
         print(usage(scenario))
         return 0
     with planned_run(scenario, given) as plan:
-        supervise(plan)
+        supervise(plan.processes, plan.environment)
     return 0

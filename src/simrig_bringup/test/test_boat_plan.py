@@ -43,15 +43,18 @@ def test_arguments_reach_the_world_and_the_model(plan):
     planned = plan(name="gull", x="3", z="1", yaw="90deg", wind="5,-2", current="0.5")
     (pose,) = planned.world.element.xpath("model[@name='gull']/pose/text()")
     assert [float(word) for word in pose.split()] == pytest.approx([3, 0, 1, 0, 0, 1.571], abs=1e-3)
-    model = etree.parse(planned.world_file)
-    assert model.xpath("//wind/text() | //default_current/text()") == ["5 -2 0", "0.5 0 0"]
-    assert systems(planned) == ["hydrostatics of gull"]
+    weather = json.loads(etree.parse(planned.world_file).findtext(".//weather"))
+    assert (weather["wind"], weather["current"]) == ([5, -2, 0], [0.5, 0, 0])
+    assert systems(planned) == ["vessel of gull", "autopilot of gull", "sea of gull"]
     assert lifted(planned) is None
 
 
 def test_stock_buoyancy_lifts_that_names_hull_alone(plan):
     planned = plan(config_file="stock.yaml", name="gull")
-    assert (lifted(planned), systems(planned)) == (["gull::hull_displacement"], [])
+    assert (lifted(planned), systems(planned)) == (
+        ["gull::hull_displacement"],
+        ["sea of simrig_sea"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -75,6 +78,14 @@ def test_a_worlds_own_buoyancy_never_lifts_a_boat_twice(plan, enable, config, ex
         ({"name": "my boat"}, "ROS cannot use the name 'my boat'"),
         ({"wind": "1,2,3,4"}, "wind must be x, x,y or x,y,z"),
         ({"wind": "3", "config": "stock.yaml"}, "wind needs simrig's hydrostatics"),
+        ({"swell": "1,5", "config": "stock.yaml"}, "swell needs simrig's hydrostatics"),
+        ({"goal": "1,5", "config": "stock.yaml"}, "cannot go to a goal"),
+        ({"thrust_lag": "1", "config": "stock.yaml"}, "thrust_lag needs simrig's hydrostatics"),
+        ({"goal": "1,5", "mission": "a.csv"}, "a goal or a mission, not both"),
+        ({"mission": "stock.yaml"}, "stock.yaml:"),
+        ({"seabed": "stock.yaml"}, "cannot read the heightmap"),
+        ({"seabed_size": "5,5"}, "give seabed too"),
+        ({"origin": "100,5"}, "origin must be a latitude"),
         ({"fleet": "harbour", "x": "1"}, "x is for a single vehicle"),
         ({"parts": "nowhere"}, "no parts here"),
     ],
@@ -82,6 +93,28 @@ def test_a_worlds_own_buoyancy_never_lifts_a_boat_twice(plan, enable, config, ex
 def test_a_bad_argument_is_explained(plan, given, words):
     with pytest.raises(InputError, match=re.escape(words)):
         plan(**given)
+
+
+def test_a_boat_starts_on_its_wave(plan):
+    (pose,) = plan(swell="1,5").world.element.xpath("model[@name='blueboat']/pose/text()")
+    assert float(pose.split()[2]) == pytest.approx(0.5, abs=0.01)
+
+
+def test_weather_needs_water(tmp_path):
+    with pytest.raises(InputError, match="waves needs water, and this world has none"):
+        load_scenario("walker").plan({"waves": "1,5"}, tmp_path)
+
+
+def test_a_wind_among_a_boats_keys_is_the_worlds(tmp_path):
+    def wind(*keys):
+        boats = (f"- {{name: b{n}, kind: boat, y: {n}, {key}}}\n" for n, key in enumerate(keys))
+        (tmp_path / "s.yaml").write_text("robots:\n" + "".join(boats))
+        world = load_scenario(str(tmp_path / "s.yaml")).plan({}, tmp_path).world.element
+        return json.loads(world.findtext(".//weather"))["wind"]
+
+    assert wind("wind: [6, 3]", "x: 1") == [6, 3, 0]
+    with pytest.raises(InputError, match=r"s\.yaml:3: a world has one wind"):
+        wind("wind: [6, 3]", "wind: 2")
 
 
 def test_a_fleets_faults_come_at_once(plan):

@@ -55,3 +55,9 @@ def test_a_dance_that_the_robot_cannot_do_is_refused(tmp_path, track, message):
 def test_an_unknown_dance_is_refused_with_the_shipped_ones(tmp_path):
     with pytest.raises(InputError, match=r"unknown dance 'tango'.*default, roboy"):
         dancer(tmp_path, "pabi", dance="tango")
+
+
+def test_a_robot_that_is_fixed_to_the_world_takes_no_root_track(tmp_path):
+    (file := tmp_path / "hop.yaml").write_text("units: radians\ntracks: {}\nroot:\n  z: [[0, 1]]")
+    with pytest.raises(InputError, match=r"hop\.yaml:4: the robot is fixed to the world"):
+        load_scenario("arm").plan({"arm.dance": str(file)}, tmp_path)

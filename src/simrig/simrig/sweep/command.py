@@ -12,6 +12,7 @@ from simrig.sweep.results import OK, Results
 from simrig.sweep.trial_file import read_trial
 from simrig_core.claims import claim
 from simrig_core.errors import InputError, Place, SimrigError, unknown_choice
+from simrig_core.optional import require
 from simrig_core.values import parse_number
 
 SUMMARY = "run a Python trial for each combination of values, here or on a cluster"
@@ -110,6 +111,7 @@ def _check(options: argparse.Namespace, grid: dict[str, list[Any]], timeout: Any
 def _run(
     options: argparse.Namespace, job: dict[str, Any], trials: list[Values], results: Results
 ) -> None:
+    require("sweep")
     # These are slow to import, and `simrig --help` imports this module.
     from simrig.sweep.cluster import connected, default_workers, run_trials
     from simrig.sweep.progress import Progress

@@ -35,6 +35,11 @@ class StandIns:
     """The joints that gz_ros2_control itself commands."""
 
 
+def is_gripper_name(joint: str) -> bool:
+    """Whether a joint's name says that it belongs to a gripper."""
+    return any(word in joint.lower() for word in _GRIPPER_WORDS)
+
+
 def own_controllers(robot: Robot, passive: Collection[str], gripper: str | None) -> Iterator[Spec]:
     """Yield the actions that every robot has. `gripper` names that joint, if the user has."""
     joints = [j for j in robot.movable_joints if not (j.mimic or j.name in passive)]
@@ -44,7 +49,7 @@ def own_controllers(robot: Robot, passive: Collection[str], gripper: str | None)
     if joints:
         action = in_namespace(robot.namespace, "follow_joint_trajectory")
         yield TrajectorySpec(action=action, joints=names, takes_some_joints=True)
-    named = [j for j in joints if any(word in j.name.lower() for word in _GRIPPER_WORDS)]
+    named = [j for j in joints if is_gripper_name(j.name)]
     match [joints[names.index(gripper)]] if gripper else named:
         case [joint]:
             yield GripperSpec(

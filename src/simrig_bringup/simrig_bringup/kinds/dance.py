@@ -12,7 +12,7 @@ from simrig_core.xml_reader import Element, add_element
 from simrig_core.yaml_reader import Value
 from simrig_dance.dance import KIND, Dance
 from simrig_dance.dance_file import read_dance
-from simrig_dance.fit import check_joints, check_limits
+from simrig_dance.fit import Dancer, check_joints
 from simrig_description.model.kinematics import Joint
 from simrig_description.robot import Robot
 from simrig_description.systems import add_python_system
@@ -34,12 +34,12 @@ def dancer(wanted: Value, robot: Robot, model: Element) -> tuple[Part, Tools]:
     else:
         path = find_file(wanted, _FOLDER, ".yaml")
         dance = read_dance(path)
-        check_joints(dance, joints)
-        # People cannot mend a shipped dance, so the puppet clamps it to their robot's limits.
-        if path.parent != shipped(_FOLDER):
-            check_limits(dance, joints)
+    # People cannot mend a shipped dance, so the puppet clamps it to their robot's limits.
+    fit = Dancer(joints, robot.is_fixed_to_world, clamps=path.parent == shipped(_FOLDER))
+    fit.check(dance)
     topic, autostart = in_namespace(namespace, "roboy/middleware/JointCommand"), word != "false"
     parameters = {"file": path, "command_topic": topic, "autostart": autostart, "model": robot.name}
+    parameters["dancer"] = fit.text()
     system = add_python_system(model, "simrig_dance.system")
     for setting in {"moves": dance.text(), "autostart": autostart, "dancer": PUPPET}.items():
         add_element(system, *setting)

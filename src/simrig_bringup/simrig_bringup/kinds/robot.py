@@ -10,6 +10,7 @@ from simrig_bringup.installed import model_folders, shipped
 from simrig_bringup.kinds.control import StandIns, add_mimics, own_controllers, stand_in, unpowered
 from simrig_bringup.kinds.dance import dancer
 from simrig_bringup.kinds.goals import GoalKeys, with_navigator
+from simrig_bringup.kinds.hands import hands_of
 from simrig_bringup.kinds.own_tf import with_own_tf
 from simrig_bringup.kinds.wheels import Drivetrain
 from simrig_bringup.nodes import Node
@@ -42,6 +43,12 @@ def _topic(value: Value) -> str:
 def _two_joints(value: Value) -> tuple[str, ...]:
     if len(names := words(value)) != 2:
         raise value.error(f"look_joints must be YAW,PITCH, not {','.join(names)!r}")
+    return names
+
+
+def _hands(value: Value) -> tuple[str, ...]:
+    if not 1 <= len(names := words(value)) <= 2 or len(set(names)) < len(names):
+        raise value.error(f"hands must be LEFT,RIGHT or one link, not {','.join(names)!r}")
     return names
 
 
@@ -96,6 +103,9 @@ class Keys(GoalKeys):
     )
     look_joints: tuple[str, ...] = argument(
         "neck_3,neck_4", _two_joints, "yaw and pitch of the first-person view", is_shared=True
+    )
+    hands: tuple[str, ...] | None = optional(
+        _hands, "the links that a headset's controllers move: LEFT,RIGHT, or one"
     )
 
 
@@ -160,12 +170,12 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         "pose_topic": keys.pose_topic or "",
         "simulation_pose_topic": keys.simulation_pose_topic or "",
     }
-    tools = _tools(robot, keys) | dance_tools
+    tools = _tools(robot, keys, passive) | dance_tools
     summary = "" if entry.kind == "puppet" else _summary(robot, passive, motors)
     part = Part(
         model=model,
         hidden_models=tuple(hidden_models),
-        body=Body(robot.urdf(), namespace, tools, joints),
+        body=Body(robot.urdf(), namespace, tools, joints, repeats_joint_states=True),
         nodes=(
             Node("simrig_puppet", "puppet", parameters, namespace=namespace, side="sim"),
             *dance.nodes,
@@ -227,11 +237,23 @@ def _load(entry: Entry, keys: Keys) -> Robot:
     return own.robots[0]
 
 
-def _tools(robot: Robot, keys: Keys) -> Tools:
+def _tools(robot: Robot, keys: Keys, passive: set[str]) -> Tools:
     def full(name: str) -> str:
         return in_namespace(robot.namespace, name)
 
-    tools = Tools(joint_command_topic=full("joint_commands"))
+    tools = Tools(
+        joint_command_topic=full("joint_commands"),
+        passive_joints=sorted(passive),
+        reach_topic=full("reach"),
+        hands=hands_of(
+            robot.root_link,
+            robot.joints,
+            passive,
+            named=keys.hands,
+            gripper=keys.gripper,
+            is_arm=robot.is_fixed_to_world,
+        ),
+    )
     if not robot.is_fixed_to_world:
         tools |= Tools(
             position_topic=full("roboy/middleware/Position"),

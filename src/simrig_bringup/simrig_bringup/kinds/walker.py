@@ -75,7 +75,7 @@ def describe(entry: Entry, keys: Keys, site: Site) -> Part:
         model.append(plugin := python_system("simrig_walker.system"))
         for setting, value in asdict(body).items():
             add_element(plugin, setting, value)
-    seen = Body(urdf, entry.namespace, tools)
+    seen = Body(urdf, entry.namespace, tools, repeats_joint_states=True)
     parameters = {
         "model": name,
         "frame_prefix": seen.frame_prefix,

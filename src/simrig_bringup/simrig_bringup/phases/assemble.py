@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from simrig_bringup.nodes import Node
 from simrig_bringup.parts import Body, Part
 from simrig_bringup.phases.contacts import serve_contacts
 from simrig_bringup.phases.read import Setup
 from simrig_bringup.phases.rendering import adjust_cameras, connect_cameras, shutter
+from simrig_bringup.phases.sea import with_sea
 from simrig_bringup.phases.sensors import Sensor, prepare_sensors, unseeded_noise
 from simrig_bringup.phases.water import float_own_hulls, set_stock_buoyancy
 from simrig_core.files import write_file
@@ -30,8 +32,13 @@ class Assembly:
         """The robots, by their models' names."""
         return {part.name: part.body for part in self.parts if part.body}
 
+    @property
+    def sea(self) -> Mapping[str, object]:
+        """As for a Part. It is empty for a world with no water."""
+        return next((part.sea for part in self.parts if part.sea), {})
 
-def assemble(setup: Setup, parts: Sequence[Part]) -> Assembly:
+
+def assemble(setup: Setup, parts: Sequence[Part], run_dir: Path) -> Assembly:
     """Return the whole. Nothing is put in the world after this."""
     options, world = setup.options, World(setup.world.root)
     parts = _with_further_topics(parts)
@@ -57,6 +64,7 @@ def assemble(setup: Setup, parts: Sequence[Part]) -> Assembly:
     _survey(setup, parts)
     sensors = tuple(prepare_sensors(world, parts, options))
     remarks = _overlaps(parts) + unseeded_noise(world.element, options)
+    parts = with_sea(setup, world, parts, run_dir)
     parts = serve_contacts(world, float_own_hulls(world, parts), sensors)
     parts = (*connect_cameras(parts, sensors), Part(remarks=remarks))
     if (model := shutter(world.element)) is not None:

@@ -12,6 +12,7 @@ from simrig_bringup.nodes import Node
 from simrig_bringup.options import CameraOptions
 from simrig_bringup.parts import Entry, Part, Site, Wait
 from simrig_bringup.phases.read import Setup, read_name
+from simrig_bringup.phases.seabed import seabed
 from simrig_core.arguments import read_arguments, user_path, words
 from simrig_core.errors import Faults, InputError, Place, unknown_choice
 from simrig_core.yaml_reader import Value
@@ -34,7 +35,9 @@ def describe(setup: Setup, run_dir: Path, faults: Faults) -> tuple[Part, ...]:
             world.add_model(other.model)
     has_map = setup.surroundings.map is not None
     is_external = setup.options.localization == "external"
-    site = Site(world.element, run_dir / "robots", has_map, is_external)
+    site = Site(
+        world.element, run_dir / "robots", has_map, is_external, setup.weather, setup.sea_seed
+    )
     described: list[tuple[Entry, Part]] = []
     names = []
     for entry in setup.robots:
@@ -84,6 +87,8 @@ def _surroundings(setup: Setup, run_dir: Path, faults: Faults) -> Iterator[Part]
     if setup.surroundings.map:
         with faults.gather(setup.surroundings.map.place):
             yield _map(setup.surroundings.map, setup.surroundings.wall_height, run_dir)
+    with faults.gather():
+        yield from seabed(setup.surroundings, run_dir)
     yield _scenery(scenery, setup.cameras)
 
 

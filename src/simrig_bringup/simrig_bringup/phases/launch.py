@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from simrig_bringup import network
@@ -11,11 +11,13 @@ from simrig_bringup.hosting import processes_for
 from simrig_bringup.installed import MISSING_GAZEBO, find_file, has_gazebo
 from simrig_bringup.nodes import Node
 from simrig_bringup.options import Options, has_display
-from simrig_bringup.parts import Part, Wait
+from simrig_bringup.parts import Part
 from simrig_bringup.phases import script, services
 from simrig_bringup.phases.assemble import Assembly
 from simrig_bringup.phases.read import Setup
-from simrig_bringup.phases.web import web_server
+from simrig_bringup.phases.recording import downloads_of, recorder
+from simrig_bringup.phases.viewer import viewer_offer
+from simrig_bringup.phases.web import deadman, web_server
 from simrig_bringup.plan import Plan
 from simrig_bringup.process import Process
 from simrig_bringup.search_paths import search_paths
@@ -49,9 +51,13 @@ def launch(
         services.controls(assembly, options, world_file),
         services.scene(assembly),
         services.real_camera(options),
+        deadman(setup.web, [body.tools for body in assembly.bodies.values()]),
     ]
+    downloads = downloads_of(setup.web, run_dir)
+    viewer = viewer_offer(name, assembly, options, records=bool(downloads))
+    parts.append(recorder(viewer["name"], setup, assembly, run_dir, downloads))
     if role != "sim":
-        parts.append(web_server(setup.web, options.use_sim_time, run_dir))
+        parts.append(web_server(setup.web, options.use_sim_time, run_dir, downloads))
     if options.rviz:
         words = ("-d", str(find_file(rviz_config, "config/rviz", ".rviz")))
         rviz = Node("rviz2", "rviz2", arguments=words, follows_clock=True, may_finish=True)
@@ -65,9 +71,12 @@ def launch(
         for wait in dict.fromkeys(wait for part in parts for wait in part.waits)
         if not (wait.needs_steps and options.paused) and (role != "sim" or wait.side == "sim")
     )
-    viewer = {"name": name, **services.viewer_offer(assembly, options)}
     notes = ["role sim"] if role == "sim" else [part.ready_note for part in parts]
-    monitor = _monitor(options, waits, [name, *notes], "" if role == "sim" else json.dumps(viewer))
+    ready = f"ready: {', '.join(filter(None, dict.fromkeys([name, *notes])))}"
+    ready = "\n".join([ready, *(line for part in parts for line in part.ready_lines)])
+    offer = "" if role == "sim" else json.dumps(viewer)
+    monitor = services.monitor(waits, ready, offer, options.ready_timeout, options.duration)
+    monitor = replace(monitor, name="sim_monitor") if role == "sim" else monitor
     nodes = (*(node for part in parts for node in part.nodes), monitor)
     for label, count in Counter(node.label for node in nodes).items():
         if count > 1:
@@ -101,16 +110,3 @@ def _gazebo(options: Options, world_file: Path) -> list[Process]:
     hint = "`./simrig doctor` tests whether Gazebo can render here"
     server = Process("gazebo", (*gz_sim, "-s", *flags, str(world_file)), "sim", hint=hint)
     return [server] + [Process("gazebo_gui", (*gz_sim, "-g"), "sim", True, hint)] * gui
-
-
-def _monitor(options: Options, waits: Sequence[Wait], notes: Sequence[str], viewer: str) -> Node:
-    line = ", ".join(filter(None, dict.fromkeys(notes)))
-    parameters = {
-        "waits": list(dict.fromkeys(f"{wait.kind} {wait.name}" for wait in waits)),
-        "ready_line": f"ready: {line}",
-        "ready_timeout": options.ready_timeout,
-        "duration": options.duration or 0.0,
-        "scenario": viewer,
-    }
-    name = "sim_monitor" if options.role == "sim" else "monitor"
-    return Node("simrig_bringup", "monitor", parameters, name, side="both", may_finish=True)

@@ -32,6 +32,7 @@ _PATHS = {
     "magnetometer": {axis: f"magnetometer/{axis}" for axis in "xyz"},
     "barometer": {"pressure": "air_pressure/pressure"},
     "contact": {},
+    "water_depth": {},
     "lidar": {"range": "lidar"},
     "depth": {"depth": "camera"},
     "rgbd": {"depth": "camera"},

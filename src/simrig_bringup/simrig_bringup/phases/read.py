@@ -9,15 +9,19 @@ from simrig_bringup.kinds import shared_keys_of
 from simrig_bringup.options import CameraOptions, Options, WorldOptions
 from simrig_bringup.parts import Entry
 from simrig_bringup.phases import version_1
+from simrig_bringup.phases.seabed import remove_seabed
 from simrig_core.arguments import COMMAND_LINE, Settings, read_arguments
 from simrig_core.errors import Faults, InputError
 from simrig_core.names import check_name, ros_name
+from simrig_core.xml_reader import Element
 from simrig_core.yaml_reader import Value
-from simrig_description.elements import unused_name
+from simrig_description.elements import ensure, set_text, text_in, unused_name
 from simrig_description.own_file import pick_robots
 from simrig_description.reading.documents import Loading, read_document
 from simrig_description.reading.uris import Resolver
 from simrig_description.worlds import LoadedWorld, Resident
+from simrig_marine.sea.weather import NAMES, Weather, read_changes
+from simrig_record.options import RecordOptions
 from simrig_web.options import WebOptions
 
 T = TypeVar("T")
@@ -38,6 +42,7 @@ class Setup:
 
     options: Options
     web: WebOptions
+    recording: RecordOptions
     surroundings: WorldOptions
     cameras: CameraOptions
     """For the cameras that are no robot's."""
@@ -45,6 +50,14 @@ class Setup:
     """With no robot in it."""
     robots: tuple[Entry, ...]
     objects: tuple[Value, ...]
+    weather: Weather
+    weather_arguments: Settings
+    """Those that gave it."""
+
+    @property
+    def sea_seed(self) -> int:
+        """That of the waves and the gusts, which unlike noise repeat with no seed too."""
+        return self.options.seed or 0
 
 
 def read(cast: Cast, values: Settings, faults: Faults) -> Setup:
@@ -73,8 +86,21 @@ def read(cast: Cast, values: Settings, faults: Faults) -> Setup:
     robots = tuple(
         replace(entry, values={**_shared(entry, values), **entry.values}) for entry in robots
     )
-    options = typed(Options), typed(WebOptions), surroundings, typed(CameraOptions)
-    return Setup(*options, world, robots, cast.objects)
+    options = (
+        typed(Options),
+        typed(WebOptions),
+        typed(RecordOptions),
+        surroundings,
+        typed(CameraOptions),
+    )
+    weather, given = Weather(), {n: v for n, v in values.items() if n in NAMES and not v.is_null}
+    with faults.gather():
+        weather = weather.changed(read_changes(given, {}))
+    if surroundings.seabed:
+        remove_seabed(world.root)
+    if surroundings.origin:
+        _move_on_earth(world.root, *surroundings.origin)
+    return Setup(*options, world, robots, cast.objects, weather, given)
 
 
 def read_name(item: Value) -> str:
@@ -83,6 +109,13 @@ def read_name(item: Value) -> str:
     if (name := value.text()) == "world" or name.startswith("simrig_"):
         raise value.error(f"the name {name!r} is kept for simrig's own use; choose another")
     return check_name(name, value.place)
+
+
+def _move_on_earth(root: Element, latitude: float, longitude: float) -> None:
+    place = ensure(root, "world/spherical_coordinates")
+    set_text(place, "surface_model", text_in(place, "surface_model", "EARTH_WGS84"))
+    set_text(place, "latitude_deg", latitude)
+    set_text(place, "longitude_deg", longitude)
 
 
 def _read_world(path: Path, picks: tuple[str, ...] | None) -> LoadedWorld:

@@ -19,7 +19,7 @@ _RESET_PROOF = {
     *("Physics", "UserCommands", "SceneBroadcaster", "PythonSystemLoader", "ApplyLinkWrench"),
     *("Sensors", "Imu", "NavSat", "Contact", "JointStatePublisher", "OdometryPublisher"),
     *("ForceTorque", "Magnetometer", "AirPressure"),
-    *("DiffDrive", "Thruster", "Hydrodynamics"),
+    *("DiffDrive", "Thruster", "Hydrodynamics", "ShaderParam"),
     *("AckermannSteering", "MecanumDrive", "VelocityControl"),
 }
 """The systems that are known to work after a reset. Buoyancy, for one, does not."""
@@ -46,6 +46,7 @@ def write_manifest(
         },
         "survives_reset": _survives_reset(assembly),
         "robots": robots,
+        "sea": assembly.sea,
     }
     write_file(run_dir / MANIFEST, json.dumps(manifest))
     return manifest

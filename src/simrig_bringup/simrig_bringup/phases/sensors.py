@@ -1,6 +1,5 @@
 """The sensors of an assembled world that ROS is given: when each is due, and who adds its noise."""
 
-import math
 import secrets
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,6 +22,7 @@ from simrig_description.elements import (
     text_in,
 )
 from simrig_description.world_draft import World
+from simrig_systems.sampling import MILLISECOND, period_ns
 
 _KINDS = {
     **dict.fromkeys(CAMERA_TYPES, "camera"),
@@ -32,10 +32,10 @@ _KINDS = {
     "imu": "imu",
     "navsat": "gps",
     "air_pressure": "barometer",
-    **{kind: kind for kind in ("magnetometer", "force_torque", "contact")},
+    **{kind: kind for kind in ("magnetometer", "force_torque", "contact", "water_depth")},
 }
+_CUSTOM_TYPE = "{http://gazebosim.org/schema}type"
 _RENDERED = ("camera", "depth", "rgbd", "lidar")
-_MILLISECOND = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,16 @@ def sensors_by_model(sensors: Sequence[Sensor]) -> dict[str, list[dict[str, Any]
 
 def prepare_sensors(world: World, parts: Sequence[Part], options: Options) -> Iterator[Sensor]:
     """Yield the sensors. Each gets an exact period, and loses the noise that simrig is to add."""
-    cameras = {_full(each.gz_image_topic): each for part in parts for each in part.cameras}
-    bridged = {_full(each.gz_topic) for part in parts for each in part.bridge if each.to_ros}
+    cameras = {full_topic(each.gz_image_topic): each for part in parts for each in part.cameras}
+    bridged = {full_topic(each.gz_topic) for part in parts for each in part.bridge if each.to_ros}
+    exact = {sensor: topics for part in parts for sensor, topics in part.noise.items()}
     run_seed = secrets.randbits(64) if options.seed is None else options.seed
     for model in world.element.iterfind("model"):
         sensors = select(model, ".//sensor[not(ancestor::plugin)]")
         counts = Counter(sensor.get("name") for sensor in sensors)
         for sensor in sensors:
-            kind, topic = _KINDS.get(sensor.get("type", "")), _full(text_in(sensor, "topic"))
+            kind = _KINDS.get(sensor.get(_CUSTOM_TYPE) or sensor.get("type", ""))
+            topic = full_topic(text_in(sensor, "topic"))
             topics = [f"{topic}/image", f"{topic}/depth_image"] if kind == "rgbd" else [topic]
             camera = cameras.get(topics[0])
             if not (kind and (camera or {topic, f"{topic}/points"} & bridged)):
@@ -81,6 +83,9 @@ def prepare_sensors(world: World, parts: Sequence[Part], options: Options) -> It
             optics = {"baseline": camera.baseline} if camera else {}
             if kind == "camera":
                 optics |= take_image_noise(sensor, seed)
+            elif (own := exact.get(topic)) and options.bridge != "stock":
+                take_noise(sensor, kind, seed)
+                noise = {each: {**settings, "seed": seed} for each, settings in own.items()}
             # Gazebo's barometer ignores its altitude, and states a wrong variance.
             elif (options.seed is not None or kind == "barometer") and options.bridge != "stock":
                 settings = take_noise(sensor, kind, seed)
@@ -90,7 +95,7 @@ def prepare_sensors(world: World, parts: Sequence[Part], options: Options) -> It
             name, is_rendered = sensor.get("name", ""), kind in _RENDERED
             if counts[name] > 1:
                 name = f"{next(sensor.iterancestors()).get('name')}/{name}"
-            topics += [_full(camera.gz_info_topic)] if camera else []
+            topics += [full_topic(camera.gz_info_topic)] if camera else []
             period = _set_period(sensor, is_rendered, world.step_ns)
             yield Sensor(
                 model.get("name", ""), name, kind, (*topics,), period, is_rendered, noise, optics
@@ -107,7 +112,8 @@ def unseeded_noise(world: Element, options: Options) -> str:
     return f"warning: {cause}Gazebo adds the noise of {listed}, and no seed repeats that\n"
 
 
-def _full(topic: str) -> str:
+def full_topic(topic: str) -> str:
+    """Return a Gazebo topic as a Sensor spells it."""
     return f"/{topic.strip('/')}"
 
 
@@ -127,10 +133,9 @@ def _set_period(sensor: Element, is_rendered: bool, step_ns: int) -> int | None:
         return None
     rate = number_in(sensor, "update_rate", 0.0)
     # With no rate, a paused world would be rendered over and over, under one stamp.
-    if rate <= 0 and not (is_rendered and step_ns >= _MILLISECOND):
+    if rate <= 0 and not (is_rendered and step_ns >= MILLISECOND):
         return 0
-    milliseconds = max(1, math.floor(1000 / rate + 1e-6)) if rate > 0 else 1
-    period = milliseconds * _MILLISECOND
-    if rate <= 0 or (int(1 / rate * 1e3), int(1 / rate * 1e9)) != (milliseconds, period):
+    period = period_ns(rate) if rate > 0 else MILLISECOND
+    if rate <= 0 or (int(1 / rate * 1e3), int(1 / rate * 1e9)) != (period // MILLISECOND, period):
         set_text(sensor, "update_rate", repr(1e9 / (period + 0.5)))
     return period

@@ -1,18 +1,16 @@
 """The nodes that serve all the robots of a run, and what the viewer is told of them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from simrig_bringup.nodes import Node
 from simrig_bringup.options import Options
 from simrig_bringup.parts import Part, Wait
 from simrig_bringup.phases.assemble import Assembly
 from simrig_bringup.phases.rendering import SHUTTER, SHUTTER_TOPIC
-from simrig_camera.topics import REAL_CAMERA_TOPIC, compressed_beside
+from simrig_camera.topics import REAL_CAMERA_TOPIC
 from simrig_core.files import write_file
-from simrig_core.names import in_namespace
 from simrig_description.bridge_config import bridge_config_text
 from simrig_description.model.wiring import entry_to_ros
 from simrig_systems.run_folder import system_name
@@ -23,12 +21,13 @@ def state_publishers(assembly: Assembly, options: Options) -> Iterator[Part]:
     is_stock = options.state_publisher == "stock"
     program = ("robot_state_publisher",) * 2 if is_stock else ("simrig_gazebo", "state_publisher")
     for body in assembly.bodies.values():
+        is_lazy = bool(body.gz_joint_states) or body.repeats_joint_states
         parameters = {
             "robot_description": body.urdf,
             "frame_prefix": "" if body.has_own_tf else body.frame_prefix,
             "publish_frequency": 200.0,
             # Or it drops each state whose stamp has not advanced, as while the run is paused.
-            **({"ignore_timestamp": True} if is_stock else {"lazy": bool(body.gz_joint_states)}),
+            **({"ignore_timestamp": True} if is_stock else {"lazy": is_lazy}),
         }
         node = Node(
             *program,
@@ -109,37 +108,15 @@ def real_camera(options: Options) -> Part:
     return Part(nodes=(node,), waits=(wait,)) if options.real_camera else Part()
 
 
-def viewer_offer(assembly: Assembly, options: Options) -> dict[str, Any]:
-    """Return the robots and cameras, as the viewer's `Scenario` has them."""
-    robots = [
-        {
-            "name": name,
-            "description_topic": body.description_topic,
-            "joint_states_topic": in_namespace(body.namespace, "joint_states"),
-            "frame_prefix": body.frame_prefix,
-            **({"tf_topics": list(body.tf_remappings.values())} if body.has_own_tf else {}),
-            **body.tools,
-        }
-        for name, body in assembly.bodies.items()
-    ]
-    cameras = [
-        {
-            "name": (part.body.frame_prefix if part.body else "") + camera.name,
-            "robot": part.name,
-            "image_topic": camera.image_topic,
-            "compressed_topic": compressed_beside(camera.image_topic),
-            "info_topic": camera.info_topic,
-            "frame": (part.body.frame_prefix if part.body and part.body.has_own_tf else "")
-            + camera.frame,
-        }
-        for part in assembly.parts
-        for camera in part.cameras
-        if camera.name  # A camera's further topic has none.
-    ]
-    offer: dict[str, Any] = {"robots": robots, "cameras": cameras}
-    # Even with no source of ours, since the driver of a real robot's camera may publish there.
-    if options.real_camera or any("joint_command_topic" in robot for robot in robots):
-        offer["real_camera_topic"] = REAL_CAMERA_TOPIC
-    if background := assembly.world.element.findtext("scene/background"):
-        offer["background"] = background
-    return offer
+def monitor(
+    waits: Sequence[Wait], ready: str, offer: str, timeout: float, duration: float | None
+) -> Node:
+    """Return the node that prints `ready`, and gives the viewer its offer, which is JSON."""
+    parameters = {
+        "waits": list(dict.fromkeys(f"{wait.kind} {wait.name}" for wait in waits)),
+        "ready_line": ready,
+        "ready_timeout": timeout,
+        "duration": duration or 0.0,
+        "scenario": offer,
+    }
+    return Node("simrig_bringup", "monitor", parameters, "monitor", side="both", may_finish=True)

@@ -31,7 +31,7 @@ MOST_VEHICLES = 32
 BERTH_SPACING = 2.0
 """Metres along y from one vehicle of a fleet to the next, where the file gives no y."""
 
-_VEHICLE_KEYS = ("config", "name", "x", "y", "z", "roll", "pitch", "yaw")
+_VEHICLE_KEYS = ("config", "name", "x", "y", "z", "roll", "pitch", "yaw", "goal", "mission")
 
 
 def _namespace(value: Value) -> str:
@@ -165,7 +165,9 @@ def _boats(values: Settings, faults: Faults) -> tuple[Entry, ...]:
     entries = []
     for index, item in enumerate(items):
         with faults.gather():
-            given = {k: v for k, v in item.mapping(_VEHICLE_KEYS).items() if not v.is_null}
+            given = {
+                k: v for k, v in item.mapping((*_VEHICLE_KEYS, "speed")).items() if not v.is_null
+            }
             own = {"y": Value(str(index * BERTH_SPACING), item.place, "y"), **shared, **given}
             entries.append(Entry("boat", own, _boats_name(own), place=item.place))
     return tuple(entries)
