@@ -80,7 +80,7 @@ class Checker:
                 f"obstacles this far from the origin need a tolerance of {least:.2g} m"
             )
         self._horizon = float(self._scene.segments["radius"].max(initial=0))
-        self._in_line = self._links(None, 1)[0]
+        self._in_line = footprint.link_frames(np.zeros(2), np.zeros(len(self._train)))
 
     def collides(
         self, x: float, y: float, yaw: float, hitch_angles: ArrayLike | None = None
@@ -186,16 +186,10 @@ class Checker:
             for index, body in enumerate(self._footprint.bodies)
         }
 
-    def _links(self, hitch_angles: ArrayLike | None, count: int) -> Floats:
-        """Return each link's frame in the robot's, for each row of hitch angles."""
-        angles = self._footprint.hitch_rows(hitch_angles, count)
-        yaws = np.cumsum(np.column_stack([np.zeros(len(angles)), angles]), axis=1)
-        return self._footprint.link_frames(np.zeros(2), yaws)
-
     def _gaps(self, poses: ArrayLike, hitch_angles: ArrayLike | None, *, measure: bool) -> Floats:
         rows = as_poses(poses)
-        gaps = np.empty(len(rows))
-        gaps_at(self._scene, self._links(hitch_angles, len(rows)), rows, measure, gaps)
+        gaps, angles = np.empty(len(rows)), self._footprint.hitch_rows(hitch_angles, len(rows))
+        gaps_at(self._scene, self._train, angles, self._in_line.copy(), rows, measure, gaps)
         return gaps
 
     def _quick_edge(self, scratch: Scratch, start: Any, end: Any, angles: Any) -> Ending:

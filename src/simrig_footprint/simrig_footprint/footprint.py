@@ -88,8 +88,8 @@ class Footprint:
                 found = f"the shape {angles.shape}" if angles.ndim > 1 else angles.size
                 raise InputError(f"give one hitch angle for each trailer: {trailers}, not {found}")
             angles = angles.reshape(1, trailers)
-        if (is_wrong := (np.abs(angles) > math.pi).any(axis=1)).any():
-            row = angles[is_wrong][0].tolist()
+        if (is_wrong := np.abs(angles) > math.pi).any():
+            row = angles[is_wrong.any(axis=1)][0].tolist()
             raise InputError(f"hitch angles must be within ±pi radians, not {row}")
         return angles
 

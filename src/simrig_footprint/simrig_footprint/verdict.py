@@ -52,7 +52,8 @@ class Verdict:
             return f"free: the least clearance is {self.clearance:.3f} m {mode}"
         event = {
             "collision": f"{self.contact.body} touches {self.contact.obstacle}",
-            "jackknife": f"{self.contact.body} passes its hitch's max_angle",
+            "jackknife": f"the turn is too tight for {self.contact.body}, which swings further "
+            "round than its hitch allows (max_angle),",
             "undecided": f"the motion of {self.contact.body} cannot be bounded within the "
             "tolerance, as in a long reverse,",
         }[self.outcome]

@@ -4,7 +4,7 @@ import math
 
 from simrig_footprint.kernels import geometry
 from simrig_footprint.kernels.compiling import inlined, kernel
-from simrig_footprint.kernels.layout import MAP, NONE, Frame, Point, Record, Scene
+from simrig_footprint.kernels.layout import MAP, NONE, Frame, Point, Record, Scene, Train
 from simrig_footprint.shapes import MAX_COORDINATE, Floats
 
 _BEYOND_EVERYTHING = 100 * MAX_COORDINATE
@@ -100,17 +100,39 @@ def gap_at(
         limit = max(2 * limit, 1 / scene.buckets.per_metre)
 
 
+@inlined
+def _swing(train: Train, angles: Floats, row: int, links: Floats) -> None:
+    """Put each trailer's frame, in the robot's, where a row of hitch angles has it."""
+    yaw = 0.0
+    for link in range(1, len(train)):
+        hitch = train[link]
+        yaw += angles[row, link - 1]
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        links[link, 0] = links[link - 1, 0] + hitch.pivot * links[link - 1, 2] - hitch.drawbar * cos
+        links[link, 1] = links[link - 1, 1] + hitch.pivot * links[link - 1, 3] - hitch.drawbar * sin
+        links[link, 2], links[link, 3] = cos, sin
+
+
 @kernel
-def gaps_at(scene: Scene, links: Floats, poses: Floats, measure: bool, gaps: Floats) -> None:
+def gaps_at(
+    scene: Scene,
+    train: Train,
+    angles: Floats,
+    links: Floats,
+    poses: Floats,
+    measure: bool,
+    gaps: Floats,
+) -> None:
     """Fill `gaps` with the gap of `gap_at` for each of N x 3 poses.
 
-    `links` holds the frames for each pose, or one set for all.
+    `angles` has the hitch angles for each pose, or one row for all. `links` is written over.
     """
     for row in range(len(poses)):
         x, y, yaw = poses[row, 0], poses[row, 1], poses[row, 2]
-        frames = links[min(row, len(links) - 1)]
+        if row < len(angles):
+            _swing(train, angles, row, links)
         if measure:
-            gaps[row] = gap_at(scene, frames, x, y, yaw, measure)[0]
+            gaps[row] = gap_at(scene, links, x, y, yaw, measure)[0]
         else:
             robot = (x, y, math.cos(yaw), math.sin(yaw))
-            gaps[row] = gap_within(scene, frames, robot, scene.touch)[0]
+            gaps[row] = gap_within(scene, links, robot, scene.touch)[0]

@@ -1,7 +1,7 @@
 """The trailers' yaws by classical Runge-Kutta, with a running bound on their error.
 
 A trailer's axle cannot slide sideways, so its turn rate is the sideways speed of its pivot over the
-length of its drawbar. docs/footprint.md derives the bound. Time runs from 0 to 1 over a leg.
+length of its drawbar. docs/footprint-proof.md has the bound. Time runs from 0 to 1 over a leg.
 """
 
 import math

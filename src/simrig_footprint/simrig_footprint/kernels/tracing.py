@@ -1,6 +1,6 @@
 """Cutting a motion into steps so short that every point moves along a chord, but for a known slack.
 
-docs/footprint.md derives the bounds. Time runs from 0 to 1 over each leg of the path.
+docs/footprint-proof.md derives the bounds. Time runs from 0 to 1 over each leg of the path.
 """
 
 import math
