@@ -29,7 +29,7 @@ pins_digest() {
 
 # A digest of the interface packages that have no wheel. A change to them rebuilds only them.
 interfaces_digest() {
-  (cd "$SIMRIG_ROOT/env/interfaces" && sha256sum -- */*.* */*/*) | sha256sum | cut -c1-16
+  (cd "$SIMRIG_ROOT/env/interfaces" && sha256sum -- ../*.cmake */*.* */*/*) | sha256sum | cut -c1-16
 }
 
 # Builds the environment in $1 unless it is there. Finished steps are not repeated.
@@ -49,6 +49,7 @@ activate_environment() {
   # Another ROS, Gazebo or Python on these paths would be loaded in place of the pinned one.
   unset PYTHONPATH PYTHONHOME COLCON_PREFIX_PATH GZ_CONFIG_PATH
   export SIMRIG_PREFIX=$prefix
+  export SIMRIG_INSTALL_PARTS=$SIMRIG_ROOT/env/install_parts.sh
   export PATH=$prefix/bin:$PATH
   unset PYTHONDONTWRITEBYTECODE  # Every node would compile its modules at every start.
   export PYTHONNOUSERSITE=1
