@@ -29,6 +29,7 @@
   <exec_depend>simrig_gazebo</exec_depend>
   <exec_depend>simrig_msgs</exec_depend>
   <exec_depend>simrig_puppet</exec_depend>
+  <exec_depend>simrig_record</exec_depend>
   <exec_depend>simrig_ros</exec_depend>
   <exec_depend>simrig_systems</exec_depend>
   <exec_depend>simrig_tug</exec_depend>

@@ -18,6 +18,5 @@ setup(
             "test = simrig_tests.tools.checks",
             "bench = simrig_tests.tools.bench",
         ],
-        "simrig.doctor": ["Chromium = simrig_tests.tools.browser:examine"],
     },
 )

@@ -22,6 +22,7 @@ LAYERS = (
     ("systems", "planner"),
     ("gazebo",),
     FEATURES,
+    ("record",),
     ("bringup",),
 )
 LAYER_OF = {f"simrig_{name}": level for level, names in enumerate(LAYERS) for name in names}
@@ -35,6 +36,7 @@ ODD_KEYS = {
     "google": "python3-protobuf",
 }
 FROM_GAZEBO = {"gz", "sdformat14"}
+FOR_VIDEOS = {"playwright"}  # `./simrig video` runs on the Python that has the tests' tools.
 FROM_PYPI = {n.removeprefix("pin-") for n in requirements(ROOT / "env/ubuntu-requirements.txt")}
 FOR_TESTS = set(requirements(ROOT / "env/ubuntu-test-requirements.txt"))
 
@@ -61,7 +63,7 @@ def undeclared(names, package, *tags):
     is_test = bool(tags) or package == "simrig_tests"
     return {
         name
-        for name in names - FROM_GAZEBO - FROM_PYPI - (FOR_TESTS if is_test else set())
+        for name in names - FROM_GAZEBO - FOR_VIDEOS - FROM_PYPI - (FOR_TESTS if is_test else set())
         if not keys & {name, ODD_KEYS.get(name, f"python3-{name}")}
     }
 

@@ -36,8 +36,8 @@ def ros(sim):
 
 
 @pytest.fixture(scope="module")
-def shared_pilot(ros):
-    return Pilot(ros, "blueboat")
+def shared_pilot(sim, ros):
+    return Pilot(ros, "blueboat").connect(sim)
 
 
 @pytest.fixture

@@ -105,8 +105,7 @@ def test_the_gps_gives_its_own_place(sample):
 
 
 def test_the_submersible_follows_cmd_vel_on_all_its_axes(sim, ros):
-    rov = Pilot(ros, "rov")
-    sim.run_until(lambda: rov.odometry.count, 60, every=0.1)
+    rov = Pilot(ros, "rov").connect(sim)
     rov.steer(x=0.3, y=-0.2, z=-0.1)
     sim.run_until(lambda: sim.velocity("rov").linear[0] > 0.05, 60, every=0.02)
     twist = rov.step(sim, 3).twist.twist

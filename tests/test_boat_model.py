@@ -2,21 +2,21 @@
 
 import math
 import os
+import shutil
+import subprocess
 
 import pytest
 
-from simrig_bringup.installed import find_program, shipped
+from simrig_bringup.installed import checkout, find_program, shipped
 from simrig_composer.folder import vehicle_files, write_folder
-from simrig_composer.sdf.water import Weather
 from simrig_composer.vehicle import resolve
+from simrig_core.waiting import wait_until
 from simrig_description.bridge_config import bridge_config_text
-from simrig_gazebo.install import GZ_SIM
 from simrig_ros.client import Client
 from simrig_ros.domains import private_domain
-from simrig_tests.run import Program
-from simrig_tests.sailing import Pilot, archimedes, boat_config, draft_of, pose_of, speed_of
+from simrig_tests.run import BareGazebo, Program
+from simrig_tests.sailing import Pilot, archimedes, boat_config, draft_of, pose_of
 
-WIND = 12.0
 TILT = math.radians(20)
 STARTS = {
     "blueboat": "0 0 0.1 0 0 0",
@@ -24,7 +24,7 @@ STARTS = {
     "rolled": f"0 10 0 {TILT} 0 0",
     "pitched": f"0 15 0 0 {TILT} 1",
     "sluggish": "0 20 0.2 0.2 0.2 0",
-    "windblown": "0 25 0 0 0 0",
+    "released": "0 25 0.1 0.1 0 0",
     "rov": "0 30 -2 0.3 0 0",
 }
 WORLD = """<sdf version="1.11"><world name="bare">
@@ -47,8 +47,13 @@ def compose_all(folder):
     }
     vehicles = [resolve(config, name=name) for name, config in configs.items()]
     for vehicle in vehicles[1:]:
-        weather = Weather(wind=(WIND if vehicle.name == "windblown" else 0.0, 0.0, 0.0))
-        write_folder(vehicle_files(vehicle, weather=weather), folder / "first" / vehicle.name)
+        write_folder(vehicle_files(vehicle), folder / "first" / vehicle.name)
+    released = folder / "first/released"
+    shutil.rmtree(released)
+    shutil.copytree(checkout() / "src/simrig_composer/test/version_1/blueboat", released)
+    for file in (released / "model.sdf", released / "blueboat.gazebo.urdf"):
+        text = file.read_text().replace("model://blueboat", "model://released")
+        file.write_text(text.replace("/blueboat/", "/released/"))
     (folder / "first").rename(folder / "moved here")
     return bridge_config_text(vehicle.topics.odometry for vehicle in vehicles)
 
@@ -69,33 +74,40 @@ def sea(tmp_path_factory):
             "GZ_PARTITION": f"simrig-test-{os.getpid()}-{domain}",
             "GZ_SIM_RESOURCE_PATH": f"{folder / 'moved here'}:{os.environ['GZ_SIM_RESOURCE_PATH']}",
         }
-        gz_sim = (*GZ_SIM, "-s", "-r", folder / "bare.sdf")
         with (
             Program(*bridge, f"config_file:={folder / 'bridge.yaml'}", env=env),
-            Program(*gz_sim, env=env),
+            BareGazebo("-s", "-r", folder / "bare.sdf", env=env),
         ):
             pilots = {name: Pilot(ros, name) for name in STARTS}
             pilots["rov"].at(31)
             ends = {name: pilot.odometry.latest() for name, pilot in pilots.items()}
-    return ends, pilots["rov"].odometry.messages
+            dive = pilots["rov"].odometry.messages
+            current = ("-t", "/ocean_current", "-m", "gz.msgs.Vector3d", "-p", "y: 0.4")
+
+            def is_carried():
+                subprocess.run(["gz", "topic", *current], env=env, check=True)
+                return pilots["loaded"].after(6).twist.twist.linear.y > 0.39
+
+            wait_until(is_carried, "the current of Gazebo's own topic")
+    return ends, dive
 
 
 @pytest.mark.parametrize(
     ("name", "mass"),
-    [("blueboat", 14.5), ("loaded", 29.5), ("rolled", 14.5), ("pitched", 14.5), ("sluggish", 14.5)],
+    [
+        ("blueboat", 14.5),
+        ("loaded", 29.5),
+        ("rolled", 14.5),
+        ("pitched", 14.5),
+        ("sluggish", 14.5),
+        ("released", 14.5),
+    ],
 )
 def test_a_boat_comes_to_rest_upright_at_archimedes_draft(sea, name, mass):
     odometry = sea[0][name]
     assert draft_of(odometry) == pytest.approx(archimedes(mass), abs=0.001)
     assert pose_of(odometry).rpy[:2] == pytest.approx((0, 0), abs=0.002)
     assert abs(odometry.twist.twist.linear.z) < 1e-4
-
-
-def test_wind_drives_a_boat_until_the_water_holds_it(sea):
-    air = 0.5 * 1.225 * 2 * 0.18 * (0.18 - archimedes(14.5))
-    expected = WIND / (1 + math.sqrt(8.94 / air))
-    assert speed_of(sea[0]["windblown"]) == pytest.approx(expected, rel=0.01)
-    assert pose_of(sea[0]["windblown"]).position[0] > 15
 
 
 def test_a_neutral_submersible_rights_itself_and_keeps_its_depth_for_30_s(sea):

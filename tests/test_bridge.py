@@ -11,10 +11,9 @@ from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import String
 
 from simrig_core.waiting import wait_until
-from simrig_gazebo.install import GZ_SIM
 from simrig_ros.conversions import to_seconds
 from simrig_tests.nodes import node_program, private_graph
-from simrig_tests.run import Program
+from simrig_tests.run import BareGazebo
 
 WORLD = """
 <sdf version="1.11"><world name="space">
@@ -58,7 +57,7 @@ def rig(tmp_path_factory):
     (config := folder / "bridge.yaml").write_text(CONFIG)
     with (
         private_graph() as (ros, env),
-        Program(*GZ_SIM, "-s", "-r", world, env=env),
+        BareGazebo("-s", "-r", world, env=env),
         node_program("simrig_gazebo", "topic_bridge", env, config_file=config) as bridge,
     ):
         with ros.listen("/odom", Odometry) as odometry:

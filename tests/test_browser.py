@@ -2,7 +2,7 @@
 
 import pytest
 
-from simrig_tests.tools.browser import find_browser
+from simrig_record.browser import find_browser
 
 
 @pytest.fixture(autouse=True)

@@ -20,7 +20,7 @@ from simrig_description.robot import load_robot
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_pose
 from simrig_tests.reaching import Judge
-from simrig_tests.run import SIMRIG
+from simrig_tests.run import SIMRIG, having
 
 DOWN = (1.0, 0.0, 0.0, 0.0)
 SCENARIO = """
@@ -69,8 +69,7 @@ def is_at(robot, link, position):
 
 
 def solvers():
-    children = psutil.Process().children(recursive=True)
-    return [child for child in children if "simrig_puppet.reach.worker" in child.cmdline()]
+    return having("simrig_puppet.reach.worker", psutil.Process().children(recursive=True))
 
 
 def pose_command(sim, *words):

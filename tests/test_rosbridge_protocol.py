@@ -406,3 +406,21 @@ def test_clients_are_limited(server):
             client.__exit__()
     with WebClient(server.port) as web:
         assert web.settle() == []
+
+
+def test_a_request_whose_time_has_passed_is_dropped(server, web, name):
+    web.send("ping", id="a")
+    pong = web.receive()
+    assert (pong["op"], pong["id"]) == ("pong", "a")
+    with server.ros.listen(name, String, keep=10) as heard:
+        web.send("advertise", topic=name, type="std_msgs/msg/String")
+
+        def hears_what_is_in_time():
+            web.send("publish", topic=name, msg={"data": "late"}, expires=pong["time"])
+            assert web.error() == "publish: it came too late, and was dropped"
+            web.send("publish", topic=name, msg={"data": "fresh"}, expires=pong["time"] + 600)
+            return heard.count > 1
+
+        wait_until(hears_what_is_in_time, "a message")
+        assert {message.data for message in heard.messages} == {"fresh"}
+    assert "too late" in web.call("/rosapi/topics", succeeds=False, expires=pong["time"])

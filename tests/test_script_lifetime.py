@@ -1,6 +1,5 @@
 """How a scripted run begins and ends: threads, deaths, `connect` and the pytest plugin."""
 
-import contextlib
 import signal
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from std_msgs.msg import Bool
 
 import simrig
 from simrig_ros import qos
-from simrig_tests.run import Program, Run, assert_all_end
+from simrig_tests.run import Program, Run, assert_all_end, having
 from simrig_tests.tiers import starting_gazebo
 
 LIGHT = {"dance": False, "rosbridge": False}
@@ -22,11 +21,7 @@ LIGHT = {"dance": False, "rosbridge": False}
 
 def runners():
     """Return the processes that `simrig.start` has made here."""
-    found = []
-    for child in psutil.Process().children():
-        with contextlib.suppress(psutil.Error):
-            found += [child] * ("simrig_bringup.scripted" in child.cmdline())
-    return found
+    return having("simrig_bringup.scripted", psutil.Process().children())
 
 
 @pytest.fixture
@@ -40,7 +35,7 @@ def pabi(start_sim):
 
 
 def the(processes, word):
-    (found,) = (each for each in processes if word in " ".join(each.cmdline()))
+    (found,) = having(word, processes)
     return found
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from simrig_core.waiting import wait_until
-from simrig_tests.run import SIMRIG, Program, assert_all_end
+from simrig_tests.run import SIMRIG, Program, assert_all_end, having
 from simrig_tests.tiers import starting_gazebo
 
 MANUAL = Path(__file__).resolve().parents[1] / "docs/sweep.md"
@@ -43,6 +43,6 @@ def test_killing_the_sweep_ends_a_simulation_in_mid_step(tmp_path):
         started = tmp_path / "started"
         wait_until(lambda: started.exists() or running.process.poll(), "the run to start", 200)
         processes = running.children()
-        assert [each for each in processes if "gz sim" in " ".join(each.cmdline())]
+        assert having("gz sim", processes)
         running.process.kill()
     assert_all_end(processes)

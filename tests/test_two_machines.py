@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from simrig_tests.run import SIMRIG, Program
+from simrig_tests.run import SIMRIG, Program, having
 
 ADDRESSES = {"sim": "10.213.0.1", "nodes": "10.213.0.2"}
 # Each side gets a host name and a /dev/shm of its own, or DDS would take the two for one machine.
@@ -75,7 +75,7 @@ def test_a_user_on_the_other_machine_poses_the_robot_and_sees_its_camera(machine
     with up("sim") as sim, up("nodes") as nodes:
         sim.wait_until_ready()
         nodes.wait_until_ready()
-        assert not [child for child in nodes.children() if "gz sim" in " ".join(child.cmdline())]
+        assert not having("gz sim", nodes.children())
         enter = ("nsenter", "--target", nodes.process.pid, "--net", "--mount", "--uts")
         env = {**os.environ, "ROS_DOMAIN_ID": "0", "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
         with Program(*enter, sys.executable, "-c", USER, env=env) as user:

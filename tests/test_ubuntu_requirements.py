@@ -20,7 +20,7 @@ FOR_TESTS = requirements(ROOT / "env/ubuntu-test-requirements.txt")
 FROM_APT = {
     *("cbor2", "collada", "hypothesis", "lxml", "matplotlib", "numpy", "opencv", "packaging"),
     *("pil", "pip", "protobuf", "psutil", "pytest", "pytest-timeout", "scipy", "shapely"),
-    *("websockets", "wheel", "yaml"),
+    *("qrcode", "websockets", "wheel", "yaml"),
     *("click", "cryptography", "jinja2", "msgpack", "tornado", "tqdm", "typing-extensions"),
 }
 """The `python3-` keys that rosdep gets from apt. Before adding one, look at

@@ -15,16 +15,16 @@ from sensor_msgs.msg import CompressedImage, Image, JointState
 from std_msgs.msg import Bool
 
 from simrig_camera.topics import REAL_CAMERA_TOPIC
-from simrig_core.transforms import Transform
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
 from simrig_ros.conversions import to_seconds
 from simrig_tests.run import Run
-from simrig_tests.viewer import HEIGHT, WIDTH, Viewer, chromium, where
+from simrig_tests.viewer import HEIGHT, WIDTH, Viewer, chromium, link_pose, stalled, where
 
 HEAD = (WIDTH / 2, 0.26 * HEIGHT)
 CHEST = (WIDTH / 2, 0.42 * HEIGHT)
 TOKEN = "s3cret"
+OTHERS = ["unhighlighted"] * 3
 
 QUARTERS = np.array([[(230, 30, 20), (20, 200, 60)], [(30, 50, 220), (250, 220, 120)]], np.uint8)
 GREYS = np.array([[(0,), (80,)], [(160,), (255,)]], np.uint8)
@@ -40,7 +40,10 @@ def run():
 
 @pytest.fixture(scope="module")
 def tab(run):
-    with chromium() as start, Viewer(start(), run.port, f"?token={TOKEN}") as viewer:
+    with (
+        chromium() as start,
+        Viewer(start(), run.port, f"?token={TOKEN}", has_touch=True) as viewer,
+    ):
         yield viewer
 
 
@@ -61,24 +64,20 @@ def poses(run, viewer):
     ).to_have_count(0)
 
 
-def link_pose(message, link):
-    at = message.name.index(link)
-    position = (message.x[at], message.y[at], message.z[at])
-    return Transform(position, (message.qx[at], message.qy[at], message.qz[at], message.qw[at]))
-
-
 def test_the_page_needs_nothing_but_its_own_server(run, viewer):
     assert {url.split("/")[2] for url in viewer.requests} == {f"127.0.0.1:{run.port}"}
 
 
 def test_only_the_tools_of_the_scenario_are_offered(viewer):
-    assert viewer.offered_tools() == ["Inspect", "Drag joint", "Move", "Push"]
+    assert viewer.offered_tools() == ["Inspect", "Drag joint", "Move", "Push", "Reach", "Objects"]
+    expect(viewer.button("Enter VR")).to_have_count(0)
 
 
 def test_a_number_key_chooses_a_view(viewer):
     viewer.page.keyboard.press("3")
     expect(viewer.button("Real camera")).to_have_attribute("aria-pressed", "true")
     expect(viewer.page.get_by_role("main")).to_contain_text(f"a picture on {REAL_CAMERA_TOPIC}")
+    expect(viewer.page.get_by_role("main")).to_contain_text("real_camera:=")
 
 
 def test_a_still_scene_is_not_drawn_again_until_the_camera_orbits(viewer):
@@ -111,6 +110,16 @@ def test_looking_right_and_up_turns_the_neck(viewer, poses, view):
     viewer.button(view).click()
     viewer.drag((300, 300), (400, 250))
     turned = pytest.approx((0, -0.2, -0.4), abs=1e-3)
+    poses.latest(lambda message: link_pose(message, "head").rpy == turned)
+
+
+@pytest.mark.parametrize("view", ["BeRoboy", "Simulation"])
+def test_keys_look_round_too(viewer, poses, view):
+    viewer.button(view).click()
+    viewer.page.keyboard.press("j")
+    viewer.wait_for_joint("neck_3", "3.0°")
+    viewer.page.keyboard.press("k")
+    turned = pytest.approx((0, math.pi / 60, math.pi / 60), abs=1e-3)
     poses.latest(lambda message: link_pose(message, "head").rpy == turned)
 
 
@@ -182,7 +191,7 @@ class TestWheel:
 
     def check_move_is_highlighted(self, viewer):
         expect(viewer.wheel_item("Move")).to_have_attribute("data-state", "highlighted")
-        assert self.states(viewer) == ["selected", "unhighlighted", "highlighted", "unhighlighted"]
+        assert self.states(viewer) == ["selected", "unhighlighted", "highlighted", *OTHERS]
         fills = viewer.page.locator(".wheel-sector").evaluate_all(
             "sectors => sectors.map(sector => getComputedStyle(sector).fill)"
         )
@@ -190,12 +199,7 @@ class TestWheel:
 
     def check_move_is_selected(self, viewer):
         expect(viewer.button("Tools")).to_contain_text("Move")
-        assert self.states(viewer) == [
-            "unhighlighted",
-            "unhighlighted",
-            "selected",
-            "unhighlighted",
-        ]
+        assert self.states(viewer) == ["unhighlighted", "unhighlighted", "selected", *OTHERS]
         expect(viewer.page.get_by_role("menu")).to_be_hidden()
 
     def test_mouse(self, viewer):
@@ -221,7 +225,7 @@ class TestWheel:
         self.check_move_is_selected(viewer)
 
     def test_keyboard(self, viewer):
-        for key in ("t", "ArrowRight", "Escape", "t", "ArrowLeft", "ArrowLeft"):
+        for key in ("t", "ArrowRight", "Escape", "t", *["ArrowLeft"] * 4):
             viewer.page.keyboard.press(key)
         self.check_move_is_highlighted(viewer)
         viewer.page.keyboard.press("Enter")
@@ -271,6 +275,93 @@ def test_with_shift_the_robot_is_lifted(viewer, poses):
     viewer.page.keyboard.up("Shift")
     lifted = poses.latest(lambda message: link_pose(message, "hip").position[2] > z + 0.3)
     assert link_pose(lifted, "hip").position[:2] == pytest.approx((x, y), abs=1e-3)
+
+
+def test_a_robot_is_lowered_to_the_ground_and_no_further(viewer, poses):
+    z = link_pose(poses.latest(), "hip").position[2]
+    viewer.use("Move")
+    viewer.button("Lift").click()
+    viewer.reach_for(CHEST)
+    viewer.page.mouse.down()
+    viewer.page.mouse.move(CHEST[0], CHEST[1] - 60, steps=3)
+    poses.latest(lambda message: link_pose(message, "hip").position[2] > z + 0.1)
+    viewer.page.mouse.move(CHEST[0], CHEST[1] + 150, steps=3)
+    viewer.page.mouse.up()
+    viewer.button("Slide").click()
+    viewer.page.get_by_role("slider", name="neck_3").fill("10")  # It arrives after the last move.
+    lowered = poses.latest(lambda message: link_pose(message, "head").rpy[2] > 0.1)
+    assert link_pose(lowered, "hip").position[2] == pytest.approx(z, abs=0.005)
+
+
+def test_a_slip_does_not_push_and_nor_does_a_drag_in_a_pause(run, viewer, poses):
+    count = run.pushes.count
+    viewer.use("Push")
+    viewer.reach_for(CHEST)
+    viewer.drag(CHEST, (CHEST[0] + 1, CHEST[1]))
+    viewer.drag(CHEST, (CHEST[0] + 8, CHEST[1]))
+    viewer.button("Pause").click()
+    expect(viewer.button("Resume")).to_be_visible()
+    viewer.drag(CHEST, (CHEST[0] + 200, CHEST[1]))
+    expect(viewer.page.get_by_role("log")).to_contain_text("resume it to push")
+    viewer.button("Simulation").click()
+    expect(viewer.page.get_by_role("main").get_by_role("status")).to_contain_text("Paused")
+    viewer.button("Resume").click()
+    run.wait_sim(0.2)
+    assert run.pushes.count == count
+    expect(viewer.button("Release")).to_be_visible()
+
+
+def test_commands_that_a_stall_holds_up_never_run(run, viewer, poses):
+    with stalled(run):
+        viewer.page.get_by_role("slider", name="neck_3").fill("40")
+        viewer.button("Release").click()
+        expect(viewer.banner).to_contain_text("Commands are dropped")
+    notices = viewer.page.get_by_role("log")
+    expect(notices).to_contain_text("/joint_commands: it came too late")
+    expect(notices).to_contain_text("/roboy/hold: it came too late")
+    expect(viewer.banner).to_be_hidden()
+    viewer.page.get_by_role("slider", name="neck_4").fill("10")
+    nodded = poses.latest(lambda message: link_pose(message, "head").rpy[1] > 0.1)
+    assert link_pose(nodded, "head").rpy[2] == pytest.approx(0, abs=1e-4)
+    expect(viewer.button("Release")).to_be_visible()
+
+
+def test_the_page_says_why_a_slider_snaps_back_in_a_dance(viewer, poses):
+    viewer.button("Dance").click()
+    expect(viewer.page.get_by_text("the dance overrides the sliders")).to_be_visible()
+    viewer.page.get_by_role("slider", name="neck_3").fill("40")
+    expect(viewer.page.get_by_role("log")).to_contain_text("press Stop dance")
+    viewer.button("Stop dance").click()
+    expect(viewer.page.get_by_text("the dance overrides the sliders")).to_be_hidden()
+
+
+def test_on_a_phone_the_sliders_scroll_and_the_robot_stays_in_sight(run, tab, poses):
+    def small_buttons():
+        boxes = [each.bounding_box() for each in phone.page.get_by_role("button").all()]
+        return [box for box in boxes if min(box["width"], box["height"]) < 44]
+
+    browser, query = tab.page.context.browser, f"?token={TOKEN}"
+    with Viewer(browser, run.port, query, (390, 844), is_mobile=True, has_touch=True) as phone:
+        phone.use("Move")
+        assert not re.search(r"Shift|\bT\b", phone.page.locator("footer").inner_text())
+        assert not small_buttons()
+        phone.button("Controls").tap()
+        assert not small_buttons()
+        panel = phone.page.get_by_role("complementary")
+        assert (
+            phone.page.locator("canvas").bounding_box()["height"] < panel.bounding_box()["y"] + 15
+        )
+        box = phone.page.get_by_role("slider", name="spine_1").bounding_box()
+        x, y = box["x"] + 0.9 * box["width"], box["y"] + box["height"] / 2
+        phone.touch((x, y))
+        phone.touch(*((x - step, y - 10 * step) for step in range(12)))
+        wait_until(lambda: panel.evaluate("panel => panel.scrollTop") > 50, "the panel to scroll")
+        (slider := phone.page.get_by_role("slider", name="neck_3")).scroll_into_view_if_needed()
+        slider.hover()  # It waits until the panel has come to rest.
+        box = slider.bounding_box()
+        phone.touch(*((box["x"] + box["width"] / 2 + 10 * n, box["y"] + 22) for n in range(6)))
+        turned = poses.latest(lambda message: link_pose(message, "head").rpy[2] > 0.1)
+        assert link_pose(turned, "torso").rpy == pytest.approx((0, 0, 0), abs=1e-4)
 
 
 def test_a_push_releases_the_robot_and_topples_it(run, viewer, poses):

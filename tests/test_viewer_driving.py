@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
-from geometry_msgs.msg import Twist
-from nav_msgs.msg import Odometry
+from geometry_msgs.msg import Point, Pose, PoseStamped, Twist
+from nav_msgs.msg import Odometry, Path
 from playwright.sync_api import expect
 from simrig_msgs.msg import FootprintVerdict, GoalProgress
+from simrig_msgs.srv import CheckPath
+from std_msgs.msg import Header
 from std_srvs.srv import Trigger
+from visualization_msgs.msg import MarkerArray
 
 from simrig_core.waiting import wait_until
 from simrig_footprint import names
@@ -33,6 +36,7 @@ def viewer(run):
 def tug_on_screen(viewer):
     """Where the tug is in the overview that drawing starts with."""
     viewer.use("Draw path")
+    expect(viewer.card).to_contain_text("Not your path: the route of tug")
     viewer.button("Clear").click()
 
     def find_tug():
@@ -43,7 +47,7 @@ def tug_on_screen(viewer):
 
 
 def test_only_the_tools_of_the_scenario_are_offered(viewer):
-    assert viewer.offered_tools() == ["Inspect", "Drive", "Draw path", "Go to"]
+    assert viewer.offered_tools() == ["Inspect", "Drive", "Draw path", "Go to", "Objects"]
     expect(viewer.page.get_by_role("slider", name="hitch")).to_be_disabled()
 
 
@@ -51,6 +55,35 @@ def test_a_path_along_the_corridor_is_free(viewer, tug_on_screen):
     viewer.drag(tug_on_screen, np.add(tug_on_screen, (120, 0)))
     expect(viewer.card.get_by_role("heading")).to_have_text("free")
     expect(viewer.card).to_contain_text("Clearance")
+
+
+def test_the_outlines_stay_those_of_the_users_own_path(run, viewer, tug_on_screen):
+    key = viewer.card.get_by_role("list", name="Colours")
+    viewer.drag(tug_on_screen, np.add(tug_on_screen, (130, 0)))
+    expect(key).to_contain_text("swept by cart")
+    header = Header(frame_id="world")
+    poses = [PoseStamped(header=header, pose=Pose(position=Point(x=1.0, y=y))) for y in (0.0, -3.0)]
+    with run.ros.listen(names.MARKERS_TOPIC, MarkerArray, qos.LATCHED) as outlines:
+        run.ros.call(names.CHECK_SERVICE, CheckPath, path=Path(header=header, poses=poses))
+        outlines.latest(lambda message: any(each.ns == "contact" for each in message.markers))
+    run.reset()
+    run.wait_sim(1)
+    expect(viewer.card).to_contain_text("freeYour path, for tug")
+    expect(key).to_contain_text("swept by cart")
+    expect(key).not_to_contain_text("where it fails")
+
+
+def test_a_second_drag_is_a_new_path_and_a_jackknife_is_put_plainly(run, viewer, tug_on_screen):
+    viewer.button("Clear").click()
+    viewer.drag(np.add(tug_on_screen, (150, 0)), np.add(tug_on_screen, (220, 0)))
+    viewer.drag(tug_on_screen, np.add(tug_on_screen, (80, 0)))
+    expect(viewer.card.get_by_role("heading")).to_have_text("free")
+    with run.ros.listen(names.MARKERS_TOPIC, MarkerArray, qos.LATCHED) as outlines:
+        outlines.latest(
+            lambda m: any(each.ns == "path" and abs(each.points[0].x) < 1 for each in m.markers)
+        )
+    viewer.drag(np.add(tug_on_screen, (80, 0)), np.add(tug_on_screen, (20, -8)))
+    expect(viewer.card).to_contain_text("The turn is too tight: cart would fold")
 
 
 def test_a_path_through_a_wall_collides_there_and_can_be_undone(run, viewer, tug_on_screen):
@@ -104,6 +137,8 @@ def test_keys_and_the_pad_drive_while_they_are_held(run, viewer):
         keyboard.down("w")
         is_sent(0.5, 0)
         odometry.latest(lambda message: message.pose.pose.position.x > 0.2)
+        viewer.page.get_by_text("Show", exact=True).click()
+        viewer.page.get_by_role("checkbox", name="Trail").focus()  # It has no use for arrows.
         keyboard.down("ArrowLeft")
         is_sent(0.5, 1)
         keyboard.up("w")

@@ -109,13 +109,15 @@ def test_the_scene_is_sent_again_when_models_come_and_go_and_not_after_a_reset(r
 def test_a_mesh_is_drawn_in_its_own_colour(viewer, colour, model):
     pixels = where(viewer.first_picture, colour)
     assert len(pixels) > 300
-    upper_half = pixels[: len(pixels) // 2]  # The card may cover the rest.
-    viewer.page.mouse.click(*np.median(upper_half, axis=0))
+    upper_half = pixels[: len(pixels) // 2 : 10].tolist()
+    uncovered = "all => all.filter(([x, y]) => document.elementFromPoint(x, y).closest('.stage'))"
+    viewer.page.mouse.click(*np.median(viewer.page.evaluate(uncovered, upper_half), axis=0))
     expect(viewer.card.get_by_role("definition").first).to_have_text(model)
 
 
 def test_a_mesh_that_cannot_be_read_is_named(viewer):
     assert "broken.glb is not drawn" in " ".join(viewer.notices)
+    assert "cut.stl is not drawn: the file is cut short, or is not valid STL" in viewer.notices[0]
 
 
 def test_names_stay_text(run, viewer):

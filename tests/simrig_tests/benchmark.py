@@ -6,29 +6,54 @@ returned.
 
 import time
 
+import numpy as np
 import psutil
 
 
+def taking_turns(rounds, *measurements):
+    """Call each function in turn, round after round, and return an array of results for each.
+
+    Every other round goes backwards, so that a machine that drifts favours no side.
+    """
+    results = [[] for _ in measurements]
+    turns = list(zip(measurements, results, strict=True))
+    for number in range(rounds):
+        for measure, found in turns[:: -1 if number % 2 else 1]:
+            found.append(measure())
+    return [np.array(found) for found in results]
+
+
 def compare(what, ours, baseline, unit, *, at_least=None, at_most=None):
-    """Print a figure beside its baseline, and return whether their ratio meets the target."""
-    ratio = ours / baseline
+    """Print a figure beside its baseline, and return whether their ratio meets the target.
+
+    Each is a number, or one for each round. The ratio is the median of the rounds' ratios.
+    """
+    ratios = np.divide(ours, baseline)
+    ratio = float(np.median(ratios))
     is_met = (at_least is None or ratio >= at_least) and (at_most is None or ratio <= at_most)
-    target = f">= {at_least:g}" if at_least is not None else f"<= {at_most:g}" if at_most else ""
-    verdict = f" (target {target}: {'met' if is_met else 'MISSED'})" if target else ""
-    print(
-        f"{what}: {ours:.4g} against {baseline:.4g} {unit}, ratio {ratio:.3g}{verdict}", flush=True
+    target = (
+        f">= {at_least:.3g}" if at_least is not None else f"<= {at_most:.3g}" if at_most else ""
     )
+    spread = f", from {ratios.min():.3g} to {ratios.max():.3g}" if ratios.size > 1 else ""
+    verdict = f" (target {target}: {'met' if is_met else 'MISSED'})" if target else ""
+    figures = f"{np.median(ours):.4g} against {np.median(baseline):.4g} {unit}"
+    print(f"{what}: {figures}, ratio {ratio:.3g}{spread}{verdict}", flush=True)
     return is_met
 
 
-def timed(work):
-    """Return the least CPU seconds of five runs of a function, and its result."""
-    seconds = []
-    for _ in range(5):
-        start = time.process_time()
-        result = work()
-        seconds.append(time.process_time() - start)
-    return min(seconds), result
+def timed(*works):
+    """Return each function's CPU seconds in each of seven rounds, as they take turns."""
+
+    def timer(work):
+        def seconds():
+            work()  # The other side has just had the caches.
+            start = time.process_time()
+            work()
+            return time.process_time() - start
+
+        return seconds
+
+    return taking_turns(7, *map(timer, works))
 
 
 def cpu_seconds(pid):
@@ -37,7 +62,7 @@ def cpu_seconds(pid):
     return times.user + times.system
 
 
-def real_time_factor(run, seconds=8.0):
+def real_time_factor(run, seconds=5.0):
     """Measure a run's speed over this many wall-clock seconds, with no listener in between."""
     sim_start, start = run.sim_time(), time.monotonic()
     time.sleep(seconds)

@@ -61,6 +61,7 @@ STATIC_MODELS = {
     "obj": ("-0.6 -1.2 0.2", _mesh("crate.obj", 0.2)),
     "dae": ("-1 0.2 0", _mesh("sail.dae")),
     "glb": ("0.3 0.9 0.2", _mesh("block.glb")),
+    "cut": ("0 0 0", _mesh("cut.stl")),
     "broken": ("0 0 0", _mesh("broken.glb")),
     "cone": ("-3 0 0.5", "<cone><radius>0.3</radius><length>1</length></cone>"),
     "capsule": ("-3 1 0.5", "<capsule><radius>0.2</radius><length>0.6</length></capsule>"),
@@ -101,6 +102,7 @@ def write_gallery(folder):
     blue = trimesh.visual.material.PBRMaterial(baseColorFactor=(0, 0, 255, 255))
     block.visual = trimesh.visual.TextureVisuals(material=blue)
     block.export(meshes / "block.glb")
+    (meshes / "cut.stl").write_bytes(bytes(80) + bytes([9, 0, 0, 0]) + bytes(60))
     (meshes / "broken.glb").write_text("not a mesh")
     (meshes / "sail.dae").write_text(COLLADA)
     faces = "".join(f"f {' '.join(f'{index}/1' for index in face)}\n" for face in CUBE_FACES)

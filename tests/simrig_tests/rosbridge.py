@@ -30,7 +30,7 @@ class Server:
 
     def __init__(self, program=None, env=None, **parameters):
         self.port, self._more_env = free_port(), env or {}
-        self._command = [program or find_program("simrig_web", "server"), "--ros-args"]
+        self._command = [*(program or [find_program("simrig_web", "server")]), "--ros-args"]
         for name, value in {"address": "127.0.0.1", "port": self.port, **parameters}.items():
             self._command += ["-p", f"{name}:={json.dumps(value, default=str)}"]
 

@@ -17,6 +17,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from simrig_bringup.tether import tethered
 from simrig_core.waiting import wait_until
+from simrig_gazebo.install import GZ_SIM
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds
 from simrig_ros.domains import private_domain
@@ -30,6 +31,19 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def words_of(process):
+    """Return a psutil process's command line, which is empty once it has ended."""
+    try:
+        return process.cmdline()
+    except psutil.NoSuchProcess:
+        return []
+
+
+def having(word, processes):
+    """Return those of these psutil processes that have this in their command line."""
+    return [process for process in processes if word in " ".join(words_of(process))]
 
 
 def assert_all_end(processes):
@@ -117,6 +131,18 @@ class Program:
             print(self.output)
 
 
+class BareGazebo(Program):
+    """`gz sim` with these arguments, and no run round it."""
+
+    def __init__(self, *arguments, env):
+        super().__init__(*GZ_SIM, *arguments, env=env)
+
+    def stop(self):
+        # Gazebo's signal handler logs, and so hangs for good if the signal came during a malloc.
+        self.process.kill()
+        return self.wait()
+
+
 class Run:
     """`simrig up TARGET name:=value ...` in a ROS domain and Gazebo partition of its own.
 
@@ -131,8 +157,8 @@ class Run:
         self._command, self._wants_ready, self._extra_env = (*command, target), ready, env or {}
         self._wants_client = client
         self.port = arguments.get("port") or free_port()
-        self._arguments = {"gui": False, "headless": True, "rosbridge": False, "port": self.port}
-        self._arguments |= arguments
+        windows = {} if "replay" in command else {"gui": False, "headless": True}
+        self._arguments = {**windows, "rosbridge": False, "port": self.port, **arguments}
 
     def __enter__(self):
         starting_gazebo()
@@ -167,7 +193,7 @@ class Run:
 
     def process(self, word):
         """Return the run's one psutil process that has this in its command line."""
-        (found,) = (p for p in self.program.children() if word in " ".join(p.cmdline()))
+        (found,) = having(word, self.program.children())
         return found
 
     def host_of(self, label):
@@ -180,7 +206,7 @@ class Run:
     @property
     def folder(self):
         """The run's private folder."""
-        commands = (word for child in self.program.children() for word in child.cmdline())
+        commands = (word for child in self.program.children() for word in words_of(child))
         return next(Path(word).parents[1] for word in commands if "/hosts/" in word)
 
     def sim_time(self):

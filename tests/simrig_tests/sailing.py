@@ -8,10 +8,13 @@ from std_msgs.msg import Float64
 
 from simrig_bringup.installed import shipped
 from simrig_core.transforms import Transform
+from simrig_core.waiting import wait_until
 from simrig_ros.conversions import from_pose, to_seconds
 
 KEEL_AMIDSHIPS = (0.027, 0, -0.031)
 """Between the bottoms of the shipped pontoons."""
+NO_PING = ("{slot: ping_mount, type: none}",)
+"""For a boat of 14.208 kg, in whose run nothing need be rendered."""
 
 
 def archimedes(mass):
@@ -66,6 +69,16 @@ class Pilot:
     def steer(self, x=0.0, y=0.0, z=0.0, yaw=0.0):
         twist = Twist(linear=Vector3(x=x, y=y, z=z), angular=Vector3(z=yaw))
         self._ros.publish(f"/{self._name}/cmd_vel", twist)
+
+    def connect(self, sim):
+        """Step until Gazebo's odometry arrives: what is sent before DDS has matched is lost."""
+
+        def has_heard():
+            sim.step(seconds=0.05)
+            return any(map(time_of, self.odometry.messages))
+
+        wait_until(has_heard, f"Gazebo's odometry of {self._name}")
+        return self
 
     def at(self, seconds):
         """Return the odometry once the simulation has reached this time."""

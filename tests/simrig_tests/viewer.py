@@ -8,8 +8,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from simrig_core.transforms import Transform
 from simrig_core.waiting import wait_until
-from simrig_tests.tools.browser import find_browser, system_variables
+from simrig_record.browser import find_browser, system_variables
 
 TIMEOUT_MS = 60_000
 WIDTH, HEIGHT = 960, 540
@@ -39,9 +40,11 @@ def chromium():
 class Viewer:
     """One tab. Leaving a `with` block closes it, and fails if its script has thrown."""
 
-    def __init__(self, browser, port, query="", size=(WIDTH, HEIGHT)):
+    def __init__(self, browser, port, query="", size=(WIDTH, HEIGHT), *, script="", **options):
+        """`script` runs before the page's own, and `options` are those of a Playwright page."""
         viewport = dict(zip(("width", "height"), size, strict=True))
-        self.page = browser.new_page(viewport=viewport, has_touch=True)
+        self.page = browser.new_page(viewport=viewport, **options)
+        self.page.add_init_script(script)
         self.page.set_default_timeout(TIMEOUT_MS)
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
@@ -75,6 +78,32 @@ class Viewer:
         self.page.keyboard.press(str(self.offered_tools().index(tool) + 1))
         expect(self.button("Tools")).to_contain_text(tool)
 
+    def choose_robot(self, name):
+        self.page.locator("select[aria-label=Robot]").select_option(name, force=True)
+
+    def wait_for_joint(self, name, text):
+        """Wait until the page itself has a joint of the chosen robot there."""
+        row = self.page.locator(f".joints:not([hidden]) .joint:has([aria-label='{name}'])")
+        expect(row.locator("output")).to_have_text(text)
+
+    def download(self, folder):
+        """Return the file of the timeline's dance."""
+        with self.page.expect_download() as download:
+            self.button("Download").click()
+        download.value.save_as(file := folder / download.value.suggested_filename)
+        return file
+
+    def touch(self, *points):
+        """Draw a finger through these points."""
+        screen = self.page.context.new_cdp_session(self.page)
+        for number, (x, y) in enumerate(points):
+            event = {
+                "type": "touchMove" if number else "touchStart",
+                "touchPoints": [{"x": x, "y": y}],
+            }
+            screen.send("Input.dispatchTouchEvent", event)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
     def drag(self, *points, steps=4):
         mouse = self.page.mouse
         mouse.move(*points[0])
@@ -97,6 +126,24 @@ class Viewer:
         bare = "body > :not(main), .feed-caption { visibility: hidden }"
         png = self.page.screenshot(style=bare + " .feed { width: 100% !important }")
         return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
+
+
+@contextlib.contextmanager
+def stalled(run):
+    """Stop a run's server for a while, with its connections left open."""
+    server = run.process("simrig_web/server")
+    server.suspend()
+    try:
+        yield
+    finally:
+        server.resume()
+
+
+def link_pose(message, link):
+    """Return a link's pose in the world, from a robot's message of them all."""
+    at = message.name.index(link)
+    position = (message.x[at], message.y[at], message.z[at])
+    return Transform(position, (message.qx[at], message.qy[at], message.qz[at], message.qw[at]))
 
 
 def where(picture, colour):

@@ -6,17 +6,22 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from simrig_bringup.installed import checkout
 from simrig_core.xml_reader import read_xml
-from simrig_tests.tools.browser import ensure_browser
+from simrig_record.browser import ensure_browser
 
 SUMMARY = "run lint, type checks and all tests"
 
 QUICK_VARIABLE = "SIMRIG_QUICK_TESTS"
 STARTS_GAZEBO = "starts Gazebo"
 """While that variable is set, a test skips itself for this reason."""
+
+_SYSTEM_TESTS = "simrig_tests"
+_RESULTS = "test_results"
+_MOST_JOBS = 4
 
 
 def _run(*command: str | Path) -> bool:
@@ -40,6 +45,24 @@ def _lint(workspace: Path) -> bool:
     return all(results)
 
 
+def _colcon_test(workspace: Path, log: str, *options: str) -> bool:
+    return _run(
+        *(sys.executable, "-P", "-m", "colcon"),  # Its Python is the one that runs the tests.
+        *("--log-base", workspace / "log" / log, "test", "--return-code-on-test-failure"),
+        *("--build-base", workspace / "build", "--install-base", workspace / "install"),
+        *("--base-paths", "src", "tests", "--test-result-base", workspace / _RESULTS),
+        *("--event-handlers", "console_cohesion+", "desktop_notification-", "status-", *options),
+    )
+
+
+def _test_system(workspace: Path, jobs: int, *, is_quick: bool) -> bool:
+    # A file's tests share simulations, so each file stays in one process.
+    words = [f"--numprocesses={jobs}", "--dist=loadfile", *["-rfE"] * is_quick]
+    spaced = (f" {word}" for word in words)  # Or colcon would take them for its own.
+    chosen = ("--packages-select", _SYSTEM_TESTS)
+    return _colcon_test(workspace, "system", *chosen, "--pytest-args", *spaced)
+
+
 def count_results(folder: Path) -> Counter[str]:
     """Return how many tests passed, failed and were skipped, from the JUnit files in a folder."""
     counts = Counter(passed=0, failed=0, skipped=0)
@@ -59,30 +82,45 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="simrig test", description=__doc__)
     parser.add_argument("packages", nargs="*", help="test only these packages, and skip the lint")
     parser.add_argument("--quick", action="store_true", help="leave out what starts Gazebo")
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        default=min(len(os.sched_getaffinity(0)), _MOST_JOBS),
+        help="how many files of system tests run at once (default: %(default)s)",
+    )
     options = parser.parse_args(argv)
     packages = options.packages
     os.environ[QUICK_VARIABLE] = "1" if options.quick else ""
     checkout()
     workspace = Path(os.environ["SIMRIG_WORKSPACE"])
-    results = workspace / "test_results"
+    results = workspace / _RESULTS
     shutil.rmtree(results, ignore_errors=True)
 
-    is_clean = bool(packages) or _lint(workspace)
-    if (not packages or "simrig_tests" in packages) and not options.quick:
+    has_system_tests = not packages or _SYSTEM_TESTS in packages
+    if has_system_tests and not options.quick:
         ensure_browser()
-    has_passed = _run(
-        *(sys.executable, "-P", "-m", "colcon"),  # Its Python is the one that runs the tests.
-        *("--log-base", workspace / "log", "test", "--return-code-on-test-failure"),
-        *("--build-base", workspace / "build", "--install-base", workspace / "install"),
-        *("--base-paths", "src", "tests", "--test-result-base", results),
-        *("--event-handlers", "console_cohesion+", "desktop_notification-"),
-        *(("--packages-select", *packages) if packages else ()),
-        *(("--pytest-args", " -rfE") if options.quick else ()),  # Not a line for each left out.
-    )
+    # The system tests often wait, which leaves room for the lint and one package at a time.
+    is_beside = has_system_tests and options.jobs > 1
+    pool = ThreadPoolExecutor(2 if is_beside else 1)
+    try:
+        lint = None if packages else pool.submit(_lint, workspace)
+        runs = []
+        if has_system_tests:
+            runs.append(pool.submit(_test_system, workspace, options.jobs, is_quick=options.quick))
+        others = [name for name in packages if name != _SYSTEM_TESTS]
+        if others or not packages:
+            chosen = (
+                ("--packages-select", *others) if others else ("--packages-skip", _SYSTEM_TESTS)
+            )
+            one_by_one = ("--parallel-workers", "1") if is_beside else ()
+            runs.append(pool.submit(_colcon_test, workspace, "packages", *chosen, *one_by_one))
+        is_clean, passes = lint is None or lint.result(), [run.result() for run in runs]
+    finally:
+        pool.shutdown(cancel_futures=True)  # After Ctrl-C, nothing more is to start.
     counts = count_results(results)
     if options.quick:
         print("the tests that start Gazebo were left out; ./simrig test runs them")
     if not is_clean:
         print("ruff or mypy found faults; see above")
     print(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
-    return 0 if is_clean and has_passed and counts["passed"] and not counts["failed"] else 1
+    return 0 if is_clean and all(passes) and counts["passed"] and not counts["failed"] else 1
