@@ -5,7 +5,9 @@ Both carry the same frames of Roboy's camera at the same time, each to one liste
 
 import array
 import sys
+from typing import Any
 
+import numpy as np
 import rclpy
 from sensor_msgs.msg import CompressedImage, Image
 
@@ -15,7 +17,7 @@ from simrig_ros.dds import make_room_for_large_messages
 from simrig_tests.benchmark import compare, cpu_seconds
 from simrig_tests.run import Program, Run
 
-FRAMES = 250
+ROUNDS, FRAMES = 3, 80
 RELAYED, BARE = "/roboy/camera/image_raw", "/bare/image_raw"
 
 
@@ -38,17 +40,21 @@ def relay_barely() -> None:
     rclpy.spin(node)
 
 
-def cpu_per_frame(run: Run, *sources: tuple[int, str, type]) -> list[float]:
-    """Return the milliseconds that each (process id, topic, type) spends on a frame."""
+def cpu_per_frame(run: Run, *sources: tuple[int, str, type]) -> Any:
+    """Return the milliseconds that each (process id, topic, type) spends on a frame, by round."""
     listeners = [run.ros.listen(topic, kind, qos.NEWEST) for _, topic, kind in sources]
     wait_until(lambda: all(listener.count > 10 for listener in listeners), "the first frames")
 
     def totals() -> list[tuple[float, int]]:
         return [(cpu_seconds(s[0]), each.count) for s, each in zip(sources, listeners, strict=True)]
 
-    before = totals()
-    wait_until(lambda: listeners[0].count > before[0][1] + FRAMES, "the frames", timeout=300)
-    return [1000 * (b[0] - a[0]) / (b[1] - a[1]) for a, b in zip(before, totals(), strict=True)]
+    def one_round() -> Any:
+        before = totals()
+        wait_until(lambda: listeners[0].count > before[0][1] + FRAMES, "the frames", timeout=300)
+        seconds, frames = np.subtract(totals(), before).T
+        return 1000 * seconds / frames
+
+    return np.transpose([one_round() for _ in range(ROUNDS)])
 
 
 def main() -> int:

@@ -1,14 +1,14 @@
 """Composing the default boat, against one `xacro` command on the URDF that comes out."""
 
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from simrig_bringup.installed import shipped
-from simrig_tests.benchmark import compare
+from simrig_tests.benchmark import compare, taking_turns
 
 ROUNDS = 21
 
@@ -25,14 +25,12 @@ def main() -> int:
     config = shipped("config", "vehicles", "blueboat.yaml")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "blueboat")
-        rounds = [
-            (
-                milliseconds("configure_vehicle", "--config", config, "--out-dir", folder),
-                milliseconds("xacro", folder / "blueboat.urdf", "-o", Path(scratch, "out.urdf")),
-            )
-            for _ in range(ROUNDS)
-        ]
-    ours, xacro = map(statistics.median, zip(*rounds, strict=True))
+        urdf, out = folder / "blueboat.urdf", Path(scratch, "out.urdf")
+        ours, xacro = taking_turns(
+            ROUNDS,
+            partial(milliseconds, "configure_vehicle", "--config", config, "--out-dir", folder),
+            partial(milliseconds, "xacro", urdf, "-o", out),
+        )
     return 0 if compare("composing, against one xacro command", ours, xacro, "ms", at_most=2) else 1
 
 

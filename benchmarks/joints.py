@@ -1,4 +1,4 @@
-"""What holding a robot adds to a step of Gazebo's, with 200 joints and with 20."""
+"""What a dance of all its joints adds to a step of Gazebo's, with 200 joints and with 20."""
 
 import contextlib
 import io
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from sensor_msgs.msg import JointState
@@ -16,7 +17,7 @@ from simrig_bringup.up import parse
 from simrig_core.xml_reader import read_xml, xml_text
 from simrig_description.elements import remove
 from simrig_gazebo.install import GZ_SIM
-from simrig_tests.benchmark import compare, cpu_seconds
+from simrig_tests.benchmark import compare, cpu_seconds, taking_turns
 from simrig_tests.many_joints import many_jointed_urdf
 from simrig_tests.run import Run
 
@@ -30,13 +31,15 @@ HIGH_UP = "0,0,5000"
 """From here a robot that is not held meets no ground during a run."""
 
 
-def held_step(urdf: Path) -> float:
-    """Return the CPU seconds that Gazebo takes for a step, holding a pose and reporting it."""
-    with Run(str(urdf), real_time_factor=0, pose=HIGH_UP) as run:
+def dancing_step(urdf: Path) -> float:
+    """Return the CPU seconds that Gazebo takes for a step, with each joint moving and reported."""
+    names = (joint.get("name") for joint in read_xml(urdf).iterfind("joint"))
+    tracks = "".join(f"  {name}: [[0, 0], [0.5, 0.3], [1, 0]]\n" for name in names)
+    (dance := urdf.with_suffix(".yaml")).write_text(f"units: radians\ntracks:\n{tracks}")
+    quiet = contextlib.redirect_stdout(io.StringIO())  # Each run lists its joints.
+    with quiet, Run(str(urdf), real_time_factor=0, pose=HIGH_UP, dance=dance) as run:
         with run.ros.listen("/joint_states", JointState) as states:
-            names = states.next().name
-            run.ros.publish("/joint_commands", JointState(name=names, position=[0.3] * len(names)))
-            states.latest(lambda state: min(state.position) > 0.299)
+            states.latest(lambda state: min(state.position) > 0.1)
         gazebo = run.process("gz sim").pid
         start, cpu_start = run.sim_time(), cpu_seconds(gazebo)
         time.sleep(SECONDS)
@@ -70,28 +73,26 @@ def bare_run(world: Path, steps: int) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def added_microseconds(joints: int, folder: Path) -> float:
-    """Alternate the runs, and take the least of each: other programs only ever add to a time."""
-    urdf = folder / f"limbs_{joints}.urdf"
-    urdf.write_text(many_jointed_urdf(joints))
-    world, steps = bare_world(urdf), BARE_JOINT_STEPS // joints
-    with contextlib.redirect_stdout(io.StringIO()):  # Each run lists its joints.
-        rounds = [
-            (held_step(urdf), bare_run(world, 10 + steps), bare_run(world, 10))
-            for _ in range(ROUNDS)
-        ]
-    held, long_run, start_up = (1e6 * min(each) for each in zip(*rounds, strict=True))
-    bare = (long_run - start_up) / steps
-    compare(f"a step of {joints} held joints, against Gazebo alone", held, bare, "us")
-    return float(held - bare)
+def bare_step(world: Path, steps: int) -> float:
+    """Return the CPU seconds of a step of physics alone."""
+    return (bare_run(world, 10 + steps) - bare_run(world, 10)) / steps
 
 
 def main() -> int:
-    """Compare what is added at the two sizes."""
+    """Let both sizes, with the dance and without, take turns."""
     with tempfile.TemporaryDirectory() as folder:
-        few, many = (added_microseconds(joints, Path(folder)) for joints in (FEW, MANY))
+        runs = []
+        for joints in (FEW, MANY):
+            (urdf := Path(folder, f"limbs_{joints}.urdf")).write_text(many_jointed_urdf(joints))
+            steps = BARE_JOINT_STEPS // joints
+            runs += [partial(dancing_step, urdf), partial(bare_step, bare_world(urdf), steps)]
+        few, few_alone, many, many_alone = (1e6 * each for each in taking_turns(ROUNDS, *runs))
+    compare(f"a step of {FEW} dancing joints, against physics alone", few, few_alone, "us")
+    compare(f"a step of {MANY}, against physics alone", many, many_alone, "us")
+    # Other programs only ever add to a time, so these differences are of the least ones.
+    added = (many.min() - many_alone.min(), few.min() - few_alone.min())
     what = f"added to a step by {MANY} joints, against {FEW}"
-    return 0 if compare(what, many, few, "us", at_most=12) and few > 0 else 1
+    return 0 if compare(what, *added, "us", at_most=12) and added[1] > 0 else 1
 
 
 if __name__ == "__main__":

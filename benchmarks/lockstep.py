@@ -4,12 +4,13 @@ import math
 import statistics
 import sys
 import time
+from functools import partial
 
 import simrig
-from simrig_tests.benchmark import compare
+from simrig_tests.benchmark import compare, taking_turns
 
 STEPS = 2000
-ROUNDS = 9
+ROUNDS = 7
 STARTS = 3
 
 
@@ -32,7 +33,7 @@ def begin(sim: simrig.Simulation) -> None:
         sim.robot().sensor(name).read()
 
 
-def start_and_reset(**arguments: bool) -> tuple[float, float]:
+def start_and_reset(**arguments: bool) -> tuple[list[float], list[float]]:
     """Return the seconds that each takes, up to the first step and its frame."""
     starts, resets = [], []
     for _ in range(STARTS):
@@ -40,20 +41,22 @@ def start_and_reset(**arguments: bool) -> tuple[float, float]:
         with simrig.start("roboy", **arguments) as sim:
             begin(sim)
             starts.append(time.perf_counter() - began)
+            times = []
             for _ in range(STARTS):
                 sim.step(100)
                 began = time.perf_counter()
                 sim.reset()
                 begin(sim)
-                resets.append(time.perf_counter() - began)
-    return statistics.median(resets), statistics.median(starts)
+                times.append(time.perf_counter() - began)
+            resets.append(statistics.median(times))
+    return resets, starts
 
 
 def main() -> int:
-    """Alternate the three ways to step in one run, and compare their medians."""
+    """Let the three ways to step take turns in one run."""
     with simrig.start("roboy", camera=False) as sim:
-        rounds = [[rate(sim, stride) for stride in (STEPS, 1, 10)] for _ in range(ROUNDS)]
-    long, one, ten = map(statistics.median, zip(*rounds, strict=True))
+        strides = (partial(rate, sim, stride) for stride in (STEPS, 1, 10))
+        long, one, ten = taking_turns(ROUNDS, *strides)
     results = [
         compare("one step a call, against one long step", one, long, "steps/s", at_least=0.5),
         compare("ten steps a call, against one long step", ten, long, "steps/s", at_least=0.85),

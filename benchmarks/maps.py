@@ -3,14 +3,14 @@
 Give a map's YAML file to time that one. The walker starts at its origin, which must be free.
 """
 
-import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from geometry_msgs.msg import Twist, Vector3
 
-from simrig_tests.benchmark import compare, real_time_factor
+from simrig_tests.benchmark import compare, real_time_factor, taking_turns
 from simrig_tests.maps import write_warehouse
 from simrig_tests.run import Run
 
@@ -24,15 +24,16 @@ def speed(**world: object) -> float:
         run.ros.publish("/walker/cmd_vel", command)
         publisher = run.ros.node.create_publisher(Twist, "/walker/cmd_vel", 1)
         run.ros.node.create_timer(0.05, lambda: publisher.publish(command))
-        return real_time_factor(run, 6.0)
+        return real_time_factor(run, 4.0)
 
 
 def main(argv: list[str]) -> int:
-    """Alternate the two, and compare their medians."""
+    """Let the two take turns."""
     with tempfile.TemporaryDirectory() as folder:
         path = argv[0] if argv else write_warehouse(Path(folder))[0]
-        rounds = [(speed(map=path), speed(world="empty")) for _ in range(ROUNDS)]
-    walled, empty = map(statistics.median, zip(*rounds, strict=True))
+        walled, empty = taking_turns(
+            ROUNDS, partial(speed, map=path), partial(speed, world="empty")
+        )
     what = "a map's walls, against an empty world"
     return 0 if compare(what, walled, empty, "times real time", at_least=2 / 3) else 1
 

@@ -5,7 +5,6 @@ import itertools
 import os
 import re
 import shutil
-import statistics
 import sys
 import tempfile
 import time
@@ -162,21 +161,20 @@ def rounds(measure: Callable[[Path], list[float]]) -> list[tuple[float, ...]]:
 
 
 def main() -> int:
-    """Alternate each run with its baseline, and compare their medians."""
+    """Follow each run with its baseline."""
     os.environ["GZ_PARTITION"] = f"simrig-bench-{os.getpid()}"
-    median = statistics.median
-    ready, frame, ours, gazebo, bare = map(median, rounds(roboy))
+    ready, frame, ours, gazebo, bare = rounds(roboy)
     results = [
         compare("Roboy: up to ready, against gz sim to a frame", ready, frame, "s", at_most=1.4),
         compare("Roboy: simrig's CPU, against its Gazebo's", ours, gazebo, "%", at_most=0.2),
         compare("Roboy: simrig's CPU, against bare gz sim's", ours, bare, "%", at_most=0.2),
     ]
-    readies, steps, echoes, reached, megabytes = rounds(fleet)
-    what, ready = f"{BOATS} boats", median(readies)
+    ready, steps, echoes, reached, megabytes = rounds(fleet)
+    what = f"{BOATS} boats"
     results += [
         # `ready` waits for every Ping, so Gazebo is timed to that too, as for Roboy's camera.
-        compare(f"{what}: ready, against gz sim to echoes", ready, median(echoes), "s", at_most=2),
-        compare(f"{what}: ready, against gz sim to its first step", ready, median(steps), "s"),
+        compare(f"{what}: ready, against gz sim to echoes", ready, echoes, "s", at_most=2),
+        compare(f"{what}: ready, against gz sim to its first step", ready, steps, "s"),
         compare(f"{what}: reached by a new node", min(reached), BOATS, "boats", at_least=1),
         compare(
             f"{what}: simrig's memory, against its limit", max(megabytes), 600, "MB", at_most=1

@@ -1,7 +1,6 @@
 """The planner beside OMPL with shapely, in car parks; and the checker's edges beside shapely's."""
 
 import math
-import statistics
 import sys
 import time
 from typing import Any
@@ -99,14 +98,13 @@ def car_parks() -> list[bool]:
         _, star = with_ompl(seed, geometric.RRTstar, STAR_SECONDS)
         rows.append((*with_simrig(seed), connect, star))
         print("{:.3f} s and {:.2f} m; RRTConnect {:.3f} s; RRT* {:.2f} m".format(*rows[-1]))
-    ours, _, theirs, _ = (statistics.median(column) for column in zip(*rows, strict=True))
+    ours, _, theirs, _ = np.transpose(rows)
     solved = [(length, star) for _, length, _, star in rows if star < math.inf]
     shorter = sum(length <= star for length, star in solved)
     print(f"RRT* solved {len(solved)} of {PARKS}, and simrig's path is no longer in {shorter}")
-    lengths = (statistics.median(column) for column in zip(*solved, strict=True))
     return [
-        compare("median time, to RRTConnect's", 1000 * ours, 1000 * theirs, "ms", at_most=1 / 3),
-        compare("median length, to that of RRT* where it has one", *lengths, "m", at_most=1),
+        compare("time, to RRTConnect's", 1000 * ours, 1000 * theirs, "ms", at_most=1 / 3),
+        compare("length, to that of RRT* where it has one", *np.transpose(solved), "m", at_most=1),
     ]
 
 
@@ -139,14 +137,19 @@ def short_edges() -> list[bool]:
         body, circle = tree.query(bodies)
         return bool(shapely.dwithin(bodies[body], points[circle], radii[circle]).any())
 
-    ours, answers = timed(
-        lambda: [
+    def one_by_one() -> list[bool]:
+        return [
             checker.check_edge(start, end, hitch_angles=angle, clearance=False).collision
             for start, end, angle in edges
         ]
+
+    def sampling() -> list[bool]:
+        return [with_shapely(*edge) for edge in edges]
+
+    answers, expected = one_by_one(), sampling()
+    ours, theirs, batch = timed(
+        one_by_one, sampling, lambda: checker.check_edges(starts, ends, hitch_angles=angles)
     )
-    theirs, expected = timed(lambda: [with_shapely(*edge) for edge in edges])
-    batch, _ = timed(lambda: checker.check_edges(starts, ends, hitch_angles=angles))
     # Samples can miss a contact, and the checker may call a hair's breadth one.
     assert all(answer >= sampled for answer, sampled in zip(answers, expected, strict=True))
     assert sum(answers) - sum(expected) <= len(edges) // 500

@@ -1,10 +1,8 @@
-"""Roboy, held and on motors, beside stock Gazebo: real-time factor and command latency."""
+"""A dancing Roboy, posed and on motors, beside stock controllers and physics alone; and latency."""
 
-import json
 import queue
 import random
 import re
-import statistics
 import sys
 import tempfile
 import time
@@ -12,37 +10,43 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
+import numpy as np
+from geometry_msgs.msg import PoseArray
 from roboy_communication_middleware.msg import JointCommand
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import Image, JointState
 
-from simrig_bringup.installed import find_program, shipped
+from simrig_bringup.installed import shipped
+from simrig_core.waiting import wait_until
 from simrig_core.xml_reader import add_element, read_xml, xml_text
 from simrig_dance.dance_file import read_dance
 from simrig_description.robot import load_robot
-from simrig_gazebo.install import GZ_SIM
 from simrig_ros import qos
 from simrig_ros.client import Client
-from simrig_tests.benchmark import compare, real_time_factor
+from simrig_tests.benchmark import compare, real_time_factor, taking_turns
 from simrig_tests.nodes import node_program, private_graph
 from simrig_tests.puppet import JOINT_COMMAND, positions_of
-from simrig_tests.run import Program, Run, sim_time
+from simrig_tests.run import BareGazebo, Program, Run, sim_time
 
-ROUNDS = 5
+ROUNDS, SECONDS, COMMANDS = 5, 4.0, 200
 STEP_MS = 1.0
+FRAMES = "/roboy/camera/image_raw"
 DANCE = shipped("config/dances/roboy.yaml")
 BRIDGE = """
 - {topic_name: /clock, direction: GZ_TO_ROS,
    ros_type_name: rosgraph_msgs/msg/Clock, gz_type_name: gz.msgs.Clock}
-- {topic_name: /joint_states, direction: GZ_TO_ROS,
-   ros_type_name: sensor_msgs/msg/JointState, gz_type_name: gz.msgs.Model}
 - {topic_name: /model/roboy/pose, direction: GZ_TO_ROS,
    ros_type_name: geometry_msgs/msg/PoseArray, gz_type_name: gz.msgs.Pose_V}
 """
 
 
-def write_stock(world_file: Path, folder: Path, danced: list[str]) -> None:
-    """Write a run's world with Roboy welded in place, and controlled by stock systems."""
+def write_stock(world_file: Path, folder: Path) -> None:
+    """Write a run's world with Roboy welded in place, in three files.
+
+    `alone` has no system. `forces` has stock controllers, and `servos` has them command
+    velocities, so that the solver finds the efforts as it does for motors.
+    """
     robot, root = load_robot(shipped("models/roboy")), read_xml(world_file)
     for plugin in root.xpath("//plugin[contains(@name, 'PythonSystemLoader')]"):
         plugin.getparent().remove(plugin)
@@ -52,6 +56,9 @@ def write_stock(world_file: Path, folder: Path, danced: list[str]) -> None:
     weld = add_element(model, "joint", name="weld", type="fixed")
     add_element(weld, "parent", "world")
     add_element(weld, "child", robot.root_link)
+
+    (folder / "alone.sdf").write_text(xml_text(root))
+    danced = list(read_dance(DANCE).tracks)
 
     def add_system(name: str, **settings: object) -> None:
         file = f"gz-sim{re.sub('(?=[A-Z])', '-', name).lower()}-system"
@@ -63,83 +70,113 @@ def write_stock(world_file: Path, folder: Path, danced: list[str]) -> None:
         feed = {"use_actuator_msg": True, "topic": "/actuators"} if joint.name in danced else {}
         feed |= {"actuator_number": danced.index(joint.name)} if feed else {}
         add_system("JointPositionController", joint_name=joint.name, p_gain=20, d_gain=0.01, **feed)
-    add_system("JointStatePublisher", topic="/joint_states")
+    # At simrig's rate. Stock joint states would come at every step, so the baseline is spared them.
     add_system("PosePublisher", use_pose_vector_msg=True, update_frequency=60)
-    (folder / "world.sdf").write_text(xml_text(root))
+    (folder / "forces.sdf").write_text(xml_text(root))
+    for controller in root.xpath("//plugin[joint_name]"):
+        add_element(controller, "use_velocity_commands", True)
+    (folder / "servos.sdf").write_text(xml_text(root))
     (folder / "bridge.yaml").write_text(BRIDGE)
-    parameters = {"/**": {"ros__parameters": {"robot_description": robot.urdf()}}}
-    (folder / "robot.yaml").write_text(json.dumps(parameters))
 
 
-def wait_for_the_wave(ros: Client) -> None:
-    """Return when the dance has raised Roboy's right arm, which shows that it is followed."""
-    with ros.listen("/joint_states", JointState) as states:
-        states.latest(lambda state: positions_of(state)["shoulder_side_right"] > 1.5)
+def ours(*, motors: bool) -> float:
+    """Return the real-time factor, with no speed limit and no camera."""
+    with Run("roboy", camera=False, real_time_factor=0, dance=DANCE, motors=motors) as run:
+        with run.ros.listen("/joint_states", JointState) as states:
+            states.latest(lambda state: positions_of(state)["shoulder_side_right"] > 1.5)
+        return float(real_time_factor(run, SECONDS))
 
 
-def speeds(folder: Path, *, is_dancing: bool) -> tuple[float, float]:
-    """Return the real-time factors, ours and stock, with no speed limit and no camera."""
-    arguments = {"motors": True, "dance": DANCE} if is_dancing else {}
-    with Run("roboy", camera=False, real_time_factor=0, **arguments) as run:
-        if is_dancing:
-            wait_for_the_wave(run.ros)
-        ours = real_time_factor(run, 6.0)
-        danced = list(read_dance(DANCE).tracks) if is_dancing else []
-        write_stock(run.folder / "world.sdf", folder, danced)
-        paths = {k: v for k, v in run.host_of("world").environ().items() if k.endswith("_PATH")}
-    publisher = find_program("simrig_gazebo", "state_publisher")
+def stock(folder: Path, paths: dict[str, str], name: str) -> float:
+    """Return the same for a world that `write_stock` has made."""
     feeder = (sys.executable, "-P", "-m", "simrig_tests.dance_feeder", DANCE)
     with (
         private_graph() as (ros, env),
-        Program(*GZ_SIM, "-sr", folder / "world.sdf", env=env | paths) as gazebo,
+        BareGazebo("-sr", folder / f"{name}.sdf", env=env | paths),
         node_program("simrig_gazebo", "topic_bridge", env, config_file=folder / "bridge.yaml"),
-        Program(publisher, "--ros-args", "--params-file", folder / "robot.yaml", env=env),
-        Program(*feeder, env=env) if is_dancing else nullcontext() as feeding,
+        Program(*feeder, env=env) if name != "alone" else nullcontext() as feeding,
     ):
-        with ros.listen("/joint_states", JointState) as states:
-            states.latest()
-        if is_dancing:
-            wait_for_the_wave(ros)
-        stock = real_time_factor(SimpleNamespace(sim_time=partial(sim_time, ros)), 6.0)
-        for program in filter(None, (gazebo, feeding)):
-            program.process.kill()
-    return ours, stock
+        if feeding:
+            with ros.listen("/model/roboy/pose", PoseArray) as poses:
+                # The wave raises a hand, which shows that the dance is followed.
+                start = [pose.position.z for pose in poses.latest().poses]
+                poses.latest(
+                    lambda now: np.ptp(np.subtract([p.position.z for p in now.poses], start)) > 0.3
+                )
+        factor = real_time_factor(SimpleNamespace(sim_time=partial(sim_time, ros)), SECONDS)
+        if feeding:
+            feeding.process.kill()
+    return float(factor)
 
 
-def latency_ms() -> float:
-    """Return the median time from publishing a command to hearing it on /joint_states."""
+def delays_ms(ros: Client) -> Any:
+    """Return the median and the 99th percentile of the time from a command to /joint_states."""
     heard: queue.SimpleQueue[tuple[float, float]] = queue.SimpleQueue()
     chance, delays = random.Random(1), []
 
     def hear(state: JointState) -> None:
         heard.put((time.perf_counter(), positions_of(state)["neck_3"]))
 
-    with Run("roboy", camera=False) as run:
-        run.ros.node.create_subscription(JointState, "/joint_states", hear, qos.STREAM)
-        for number in range(1, 301):
-            # A random gap, so that commands fall anywhere in a step and between two reports.
-            time.sleep(chance.uniform(0.01, 0.03))
-            command = JointCommand(link_name=["neck_3"], angle=[number / 100])
-            sent_at, angle = time.perf_counter(), 0.0
-            run.ros.publish(JOINT_COMMAND, command)
-            while abs(angle - number / 100) > 1e-4:
-                heard_at, angle = heard.get(timeout=30)
-            delays.append(1000 * (heard_at - sent_at))
-    return statistics.median(delays)
+    states = ros.node.create_subscription(JointState, "/joint_states", hear, qos.STREAM)
+    wait_until(lambda: ros.node.count_publishers(states.topic_name), "joint states", 60)
+    time.sleep(1.0)  # The publisher must find this listener too.
+    for number in range(1, COMMANDS + 1):
+        # A random gap, so that commands fall anywhere in a step and between two reports.
+        time.sleep(chance.uniform(0.01, 0.03))
+        command = JointCommand(link_name=["neck_3"], angle=[number / 200])
+        sent_at, angle = time.perf_counter(), 0.0
+        ros.publish(JOINT_COMMAND, command)
+        while abs(angle - number / 200) > 1e-4:
+            heard_at, angle = heard.get(timeout=30)
+        delays.append(1000 * (heard_at - sent_at))
+    return np.percentile(delays, (50, 99))
+
+
+def latency_ms(*, is_watched: bool) -> Any:
+    """Time a run with its default arguments. Gazebo renders the camera only if it is watched."""
+    with Run("roboy", rosbridge="simrig") as run:
+        if is_watched:
+            run.ros.node.create_subscription(Image, FRAMES, lambda _: None, 1, raw=True)
+        return delays_ms(run.ros)
+
+
+def echo_ms() -> Any:
+    """Time an rclpy node that answers at once, and simulates nothing."""
+    echo = (sys.executable, "-P", "-m", "simrig_tests.joint_echo")
+    with private_graph() as (ros, env), Program(*echo, env=env):
+        return delays_ms(ros)
 
 
 def main() -> int:
-    """Alternate each figure with its baseline, and compare their medians."""
-    with tempfile.TemporaryDirectory() as folder:
-        held, danced = (
-            [speeds(Path(folder), is_dancing=is_dancing) for _ in range(ROUNDS)]
-            for is_dancing in (False, True)
+    """Let the five Roboys take turns, and then the three measurements of latency."""
+    with tempfile.TemporaryDirectory() as scratch:
+        with Run("roboy", camera=False, real_time_factor=0) as run:
+            write_stock(run.folder / "world.sdf", folder := Path(scratch))
+            paths = {k: v for k, v in run.host_of("world").environ().items() if k.endswith("_PATH")}
+        posed, forces, driven, servos, alone = taking_turns(
+            ROUNDS,
+            partial(ours, motors=False),
+            partial(stock, folder, paths, "forces"),
+            partial(ours, motors=True),
+            partial(stock, folder, paths, "servos"),
+            partial(stock, folder, paths, "alone"),
         )
-    held, danced = (map(statistics.median, zip(*pairs, strict=True)) for pairs in (held, danced))
+    unit = "times real time"
     results = [
-        compare("held, against stock controllers", *held, "times real time", at_least=0.9),
-        compare("dancing on motors, against those", *danced, "times real time", at_least=0.8),
-        compare("command to /joint_states, against a step", latency_ms(), STEP_MS, "ms", at_most=5),
+        compare("posed, against stock controllers", posed, forces, unit, at_least=0.9),
+        compare("posed, against physics alone", posed, alone, unit),
+        compare("on motors, against stock servos", driven, servos, unit, at_least=0.8),
+        compare("on motors, against stock controllers", driven, forces, unit),
+        compare("on motors, against physics alone", driven, alone, unit),
+    ]
+    runs = (partial(latency_ms, is_watched=is_watched) for is_watched in (False, True))
+    (median, slowest), watched, echo = (each.T for each in taking_turns(ROUNDS, *runs, echo_ms))
+    results += [
+        compare("command to /joint_states, against a step", median, STEP_MS, "ms", at_most=5),
+        compare("beyond an echo's time, against a step", median - echo[0], STEP_MS, "ms"),
+        compare("the 99th percentile, against an echo's", slowest, echo[1], "ms"),
+        compare("with the camera watched, against an echo", watched[0], echo[0], "ms"),
+        compare("the 99th percentile, against an echo's", watched[1], echo[1], "ms"),
     ]
     return 0 if all(results) else 1
 

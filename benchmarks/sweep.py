@@ -4,9 +4,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from simrig_tests.benchmark import compare
+from simrig_tests.benchmark import compare, taking_turns
 from simrig_tests.run import SIMRIG
 
 TRIALS = 4
@@ -23,23 +24,24 @@ def trial(wind):
 """
 
 
-def measure(folder: Path, workers: int) -> tuple[float, str]:
-    """Return the whole command's trials a minute, and its results file."""
-    out = folder / f"{workers}.csv"
+def measure(folder: Path, workers: int) -> float:
+    """Return the whole command's trials a minute. Its results stay in the folder."""
+    out = folder / f"{time.monotonic_ns()}.csv"
     words = ("trial.py", f"wind=0:{TRIALS}", "--out", out, "--workers", str(workers))
     start = time.monotonic()
     subprocess.run([*SIMRIG, "sweep", *words], cwd=folder, check=True)
-    return 60 * TRIALS / (time.monotonic() - start), out.read_text()
+    return 60 * TRIALS / (time.monotonic() - start)
 
 
 def main() -> int:
-    """Run both sweeps."""
+    """Let the two sweeps take turns."""
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "trial.py").write_text(TRIAL)
-        (two, rows), (one, rows_of_one) = (measure(Path(scratch), workers) for workers in (2, 1))
+        two, one = taking_turns(2, *(partial(measure, Path(scratch), count) for count in (2, 1)))
+        results = {file.read_text() for file in Path(scratch).glob("*.csv")}
     is_fast = compare("two workers, against one", two, one, "trials a minute", at_least=1.6)
-    print("the rows are identical" if rows == rows_of_one else f"rows DIFFER:\n{rows}{rows_of_one}")
-    return 0 if is_fast and rows == rows_of_one else 1
+    print("the rows are identical" if len(results) == 1 else f"rows DIFFER:\n{''.join(results)}")
+    return 0 if is_fast and len(results) == 1 else 1
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """What the walker's control costs: its world's real-time factor with it, and without."""
 
-import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from geometry_msgs.msg import Twist, Vector3
@@ -13,7 +13,7 @@ from simrig_core.xml_reader import xml_text
 from simrig_description.systems import python_system
 from simrig_description.world_draft import World
 from simrig_ros import qos
-from simrig_tests.benchmark import compare, real_time_factor
+from simrig_tests.benchmark import compare, real_time_factor, taking_turns
 from simrig_tests.run import Run
 
 ROUNDS = 5
@@ -36,20 +36,17 @@ def measure(*, control: bool, world: object = "walker") -> float:
 
 
 def main() -> int:
-    """Alternate the runs, and compare their medians."""
+    """Let the runs take turns."""
     world = World.read(shipped("worlds", "walker.world"))
     world.element.append(python_system("simrig_tests.idle_system"))
     with tempfile.TemporaryDirectory() as folder:
         (idle_world := Path(folder, "idle.world")).write_text(xml_text(world.root))
-        rounds = [
-            (
-                measure(control=True),
-                measure(control=False),
-                measure(control=False, world=idle_world),
-            )
-            for _ in range(ROUNDS)
-        ]
-    walking, passive, idle = map(statistics.median, zip(*rounds, strict=True))
+        walking, passive, idle = taking_turns(
+            ROUNDS,
+            partial(measure, control=True),
+            partial(measure, control=False),
+            partial(measure, control=False, world=idle_world),
+        )
     compare("a Python system that does nothing, against none", idle, passive, "times real time")
     what = "walking, against control:=false"
     return 0 if compare(what, walking, passive, "times real time", at_least=0.6) else 1
