@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from simrig.cores import on_core_of
 from simrig_core.errors import InputError, SimrigError
 from simrig_systems.channel import Connection
 from simrig_systems.lockstep import BAD_INPUT, DESK, GATE, NEWS
@@ -47,6 +48,7 @@ class Link:
             self._desk = self._connect(file_in(folder, DESK, ".sock"))
             self.order("open")
             self._gate = self._connect(file_in(folder, GATE, ".sock"))
+            self._gazebo = self._gate.peer_id
             self.ask("attach", manifest["topics"], manifest["joint_states"])
             self.order("pause")
         except BaseException:
@@ -62,7 +64,8 @@ class Link:
 
     def ask(self, request: str, *arguments: Any) -> Any:
         """Return the gate's answer."""
-        return self._call(self._gate, request, arguments)
+        with on_core_of(self._gazebo):
+            return self._call(self._gate, request, arguments)
 
     def tell(self, request: str, *arguments: Any) -> None:
         """Give the gate a command, which must be valid: there is no answer."""

@@ -122,6 +122,9 @@ class Options:
     real_time_factor: float | None = optional(
         not_negative, "speed limit; 0 is none (default: the world's)"
     )
+    pin_core: bool = argument(
+        "true", _switch, "keep Gazebo's loop on one core while it runs flat out, which is faster"
+    )
     seed: int | None = optional(
         _seed, "fixes the sensors' noise (default: it differs in each run), and picks the waves"
     )

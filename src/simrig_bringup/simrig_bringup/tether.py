@@ -11,6 +11,9 @@ import os
 import signal
 import sys
 
+PID_VARIABLE = "SIMRIG_PID_FILE"
+"""Names a file, which is given the program's process id."""
+
 _PR_SET_PDEATHSIG = 1
 
 
@@ -36,6 +39,9 @@ if __name__ == "__main__":
     if sys.argv[2] == "held" and len(cores) > 1:
         os.environ["SIMRIG_CORES"] = " ".join(map(str, cores))
         os.sched_setaffinity(0, cores[1:])
+    if pid_file := os.environ.pop(PID_VARIABLE, ""):
+        with open(pid_file, "w") as file:
+            file.write(str(os.getpid()))
     # The parent may have died before the tether was tied.
     if os.getppid() == int(sys.argv[1]):
         os.execvp(sys.argv[3], sys.argv[3:])

@@ -20,6 +20,7 @@ from simrig_gazebo.entities.control import EntityControl, Placing
 from simrig_gazebo.orders import Orders
 from simrig_gazebo.standstill import Shutter, StillOdometry
 from simrig_gazebo.statistics import Statistics
+from simrig_gazebo.step_threads import StepThreads
 from simrig_gazebo.world_control import Pace, WorldControl
 from simrig_ros import qos
 from simrig_ros.frames import publish_map_frame
@@ -57,6 +58,8 @@ class WorldNode(Node):
             parameter(self, "step_ns", 1_000_000, "the length of a physics step"),
             parameter(self, "real_time_factor", 0.0, "the world's, if scripts are to exceed it"),
         )
+        pid_file = parameter(self, "pid_file", "", "has Gazebo's process id, to pin its loop")
+        self._step_threads = StepThreads(Path(pid_file)) if pid_file else None
         self._watches = [Watch(name) for name in systems]
         self._checked_serial = -1
         self._paused: bool | None = None
@@ -134,6 +137,8 @@ class WorldNode(Node):
 
     def _on_statistics(self, now: Statistics) -> None:
         """Wake the executor if there is cause to: that costs far more than this."""
+        if self._step_threads:
+            self._step_threads.report(now)
         is_due = now.serial >= self._checked_serial + _REPORTS_A_CHECK
         if is_due or now.paused != self._paused or now.is_at_start:
             self._wake()

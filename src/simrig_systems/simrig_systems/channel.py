@@ -151,6 +151,12 @@ class Connection:
         self._socket, self._received = connection, bytearray()
         self._whole: deque[Message] = deque()
 
+    @property
+    def peer_id(self) -> int:
+        """The process id of the other end. It is 0 if that is in another PID namespace."""
+        credentials = self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+        return int(struct.unpack("3i", credentials)[0])
+
     def send(self, message: Message) -> None:
         """Send a message."""
         self._socket.sendall(_frame(message), socket.MSG_NOSIGNAL)

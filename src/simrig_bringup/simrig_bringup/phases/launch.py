@@ -21,11 +21,13 @@ from simrig_bringup.phases.web import deadman, web_server
 from simrig_bringup.plan import Plan
 from simrig_bringup.process import Process
 from simrig_bringup.search_paths import search_paths
+from simrig_bringup.tether import PID_VARIABLE
 from simrig_core.errors import InputError, SimrigError
 from simrig_core.files import write_file
 from simrig_core.xml_reader import xml_text
 from simrig_core.yaml_reader import Value
 from simrig_gazebo.install import GZ_SIM
+from simrig_gazebo.step_threads import PID_FILE
 from simrig_systems import run_folder
 
 
@@ -109,4 +111,5 @@ def _gazebo(options: Options, world_file: Path) -> list[Process]:
         flags += ["--seed", str(options.seed % (2**31 - 1) + 1)]
     hint = "`./simrig doctor` tests whether Gazebo can render here"
     server = Process("gazebo", (*gz_sim, "-s", *flags, str(world_file)), "sim", hint=hint)
+    server = replace(server, environment={PID_VARIABLE: str(world_file.with_name(PID_FILE))})
     return [server] + [Process("gazebo_gui", (*gz_sim, "-g"), "sim", True, hint)] * gui

@@ -13,6 +13,7 @@ from simrig_camera.topics import REAL_CAMERA_TOPIC
 from simrig_core.files import write_file
 from simrig_description.bridge_config import bridge_config_text
 from simrig_description.model.wiring import entry_to_ros
+from simrig_gazebo.step_threads import PID_FILE
 from simrig_systems.run_folder import system_name
 
 
@@ -50,6 +51,7 @@ def controls(assembly: Assembly, options: Options, world_file: Path) -> Part:
         "step_ns": assembly.world.step_ns,
         # A script's steps keep to a limit that was asked for, and not to the world's own.
         "real_time_factor": assembly.world.real_time_factor * (options.real_time_factor is None),
+        "pid_file": world_file.with_name(PID_FILE) if options.pin_core else "",
         "systems": [system_name(kind, part.name) for part in parts for kind in part.python_systems],
         "reset_services": [name for part in parts for name in part.reset_services],
         "robots": list(assembly.bodies),
