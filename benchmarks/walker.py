@@ -16,8 +16,8 @@ from simrig_ros import qos
 from simrig_tests.benchmark import compare, real_time_factor, taking_turns
 from simrig_tests.run import Run
 
-ROUNDS = 5
-SECONDS = 3.0
+ROUNDS = 11
+SECONDS = 2.0
 CIRCLE = Twist(linear=Vector3(x=1.0), angular=Vector3(z=1.0))
 
 

@@ -1,8 +1,8 @@
-"""A script and Gazebo take turns, which is fastest on one core: see `step_threads`."""
+"""A script and Gazebo take turns, which is fastest on one core: see simrig_gazebo.step_threads."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 @contextmanager
@@ -11,17 +11,13 @@ def on_core_of(process: int) -> Iterator[None]:
 
     That lasts only for a call, so the script's own code, threads and children have every core.
     """
-    own: set[int] = set()
+    own, has_joined = os.sched_getaffinity(0), False
     try:
-        try:
-            if len(its := os.sched_getaffinity(process)) == 1:
-                cores = os.sched_getaffinity(0)
-                if its < cores:
-                    own = cores
-                    os.sched_setaffinity(0, its)
-        except OSError:
-            own = set()  # It has ended, which the call will report.
+        with suppress(OSError):  # If the process has ended, the call will say so.
+            its = os.sched_getaffinity(process)
+            if has_joined := len(its) == 1 and its < own:
+                os.sched_setaffinity(0, its)
         yield
     finally:
-        if own:
+        if has_joined:
             os.sched_setaffinity(0, own)
