@@ -30,6 +30,10 @@ from simrig_gazebo.install import GZ_SIM
 from simrig_gazebo.step_threads import PID_FILE
 from simrig_systems import run_folder
 
+_SET_IN_GAZEBO = {"SDF_PATH": "", "GZ_FILE_PATH": "", "OPENBLAS_MAIN_FREE": "1"}
+"""Gazebo and numpy set these as they start. To add a variable moves the C library's list of them,
+which crashes gz-transport's thread if that is just reading it. To change one is safe."""
+
 
 def launch(
     name: str,
@@ -99,6 +103,7 @@ def _environment(options: Options, run_dir: Path) -> dict[str, str]:
     variables |= {run_folder.VARIABLE: str(run_dir), "PYTHONUNBUFFERED": "1"}
     # No node multiplies large matrices, and numpy's idle threads spin while each one starts.
     variables["OPENBLAS_NUM_THREADS"] = "1"
+    variables |= {name: os.environ.get(name, value) for name, value in _SET_IN_GAZEBO.items()}
     return variables | search_paths({**os.environ, **variables})
 
 
