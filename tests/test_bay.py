@@ -141,6 +141,8 @@ def test_the_viewer_changes_the_weather_and_sends_the_boat_off(sim, viewer):
     height.fill("0")
     page.get_by_label("Wind, m/s").fill("4")
     page.get_by_label("Wind, ° towards").fill("90")
+    # The answer to the speed comes while the heading is still being typed.
+    wait_until(lambda: np.linalg.norm(sim.weather.wind) == pytest.approx(4), "the wind's speed")
     page.keyboard.press("Enter")
     wait_until(lambda: sim.weather.wind == pytest.approx((0, 4, 0)), "the wind")
     assert sim.weather.waves.height == 0

@@ -65,15 +65,22 @@ function row(part: Part, sea: Sea, problem: HTMLElement): HTMLElement {
   const fields = inputs.map((input, n) => html("label", {}, input, html("small", {}, part.units[n]!)));
   const element = html("div", {}, html("span", {}, part.label), ...fields);
   let last = "";
+  let beingTyped: EventTarget | null = null;
   const show = (state: SeaState | undefined, isForced = false) => {
     const numbers = state ? part.shown(state).map((number) => Number(number.toFixed(2))) : [];
     // News of another part must not wipe out what is being typed here.
     if (String(numbers) === last && !isForced) return;
     last = String(numbers);
-    numbers.forEach((number, n) => (inputs[n]!.valueAsNumber = number));
+    numbers.forEach((number, n) => {
+      // Nor must the answer to the field before it.
+      if (inputs[n] !== beingTyped) inputs[n]!.valueAsNumber = number;
+    });
   };
   sea.state.watch(show);
+  element.addEventListener("input", (event) => (beingTyped = event.target));
+  element.addEventListener("focusout", () => (beingTyped = null));
   element.addEventListener("change", () => {
+    beingTyped = null;
     if (!sea.state.value) return;
     const typed = inputs.map((input) => input.valueAsNumber || 0);
     sea.change({ [part.name]: part.asked(typed, sea.state.value) }).then(
