@@ -201,6 +201,35 @@ def test_two_hands_follow_their_streams_to_the_newest_goals(sim, ros):
     assert "dropped a command on reach: unknown link 'no_such_link'" in sim.log
 
 
+def test_a_goal_that_is_solved_late_does_not_undo_a_later_command(sim, ros):
+    roboy = sim.robot("roboy")
+    hand, other_hand = (in_world(roboy, "hip").apply((0.25, y, 0.3)) for y in (-0.2, 0.2))
+
+    def wait_for_the_solver():
+        assert ros.call("/arm/reach", Reach, **fields("hand", (0.3, 0, 0.2), frame="base")).success
+
+    def is_heard():
+        """The topic is best effort, so a new publisher's first goals may be lost."""
+        ros.publish("/roboy/reach", ReachGoal(**fields("hand_left", other_hand)))
+        sim.step(10)
+        return is_at(roboy, "hand_left", other_hand)
+
+    wait_until(is_heard, "the other hand", 200)
+    wait_for_the_solver()
+    (solver,) = solvers()
+    solver.suspend()
+    try:
+        ros.publish("/roboy/reach", ReachGoal(**fields("hand_right", hand)), confirmed=True)
+        ros.publish("/roboy/joint_commands", JointState(name=["elbow_right"], position=[0.123]))
+        sim.run_until(lambda: roboy.joints["elbow_right"].position == pytest.approx(0.123), 60)
+    finally:
+        solver.resume()
+    wait_for_the_solver()
+    sim.run_until(lambda: abs(roboy.joints["shoulder_right"].position) > 0.01, 5)
+    sim.step(10)
+    assert roboy.joints["elbow_right"].position == pytest.approx(0.123)
+
+
 def test_the_pose_command_reaches_and_reports_a_miss(sim):
     sim.run()
     start = ("--robot", "arm", "--link", "hand", "--to")

@@ -129,6 +129,8 @@ class PuppetNode(Node):
                 return
             try:
                 if command := translate(message):
+                    if command[0] == "joints":
+                        self._reach.give_way(command[1])
                     self._system.send(command)
             except DroppedCommandError as error:
                 self._warnings.warn("dropped commands", f"dropped a command on {topic}: {error}")

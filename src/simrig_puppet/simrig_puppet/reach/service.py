@@ -5,7 +5,7 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -50,14 +50,21 @@ class ReachService:
         self._joints = body.joints
         self._stream = Stream()
         self._streamed: dict[str, float] = {}
+        self._overruled: set[str] = set()
+        self._ruling = threading.Lock()
         if file:
             node.create_subscription(msg.ReachGoal, "reach", self._hear, qos.ANY_PUBLISHER)
             group = ReentrantCallbackGroup()
             node.create_service(srv.Reach, "reach", self._answer, callback_group=group)
 
+    def give_way(self, indices: Iterable[int]) -> None:
+        """Leave these joints to a command that is newer than the topic's last goal."""
+        with self._ruling:
+            self._overruled.update(self._joints[index].name for index in indices)
+
     async def _answer(self, request: Any, response: Any) -> Any:
         def solve() -> None:
-            future.set_result(self._solve([_wish(request)], {}, is_following=False))
+            future.set_result(self._solve([_wish(request)], {}, (), is_following=False))
             if executor := self._node.executor:
                 executor.wake()
 
@@ -73,6 +80,8 @@ class ReachService:
         return response
 
     def _hear(self, message: Any) -> None:
+        with self._ruling:
+            self._overruled.clear()
         if self._stream.add(_wish(message), time.monotonic()):
             _later(self._follow)
 
@@ -80,7 +89,7 @@ class ReachService:
         wishes, is_following = self._stream.take(time.monotonic())
         # The state may not show a stream's last targets yet.
         start = self._streamed if is_following else {}
-        for answer in self._solve(wishes, start, is_following=is_following):
+        for answer in self._solve(wishes, start, self._overruled, is_following=is_following):
             if isinstance(answer, str):
                 self._warn("dropped commands", f"dropped a command on reach: {answer}")
                 continue
@@ -89,9 +98,14 @@ class ReachService:
                 self._warn("clamped positions", str(answer))
 
     def _solve(
-        self, wishes: list[Wish], start: dict[str, float], *, is_following: bool
+        self,
+        wishes: list[Wish],
+        start: dict[str, float],
+        spared: Container[str],
+        *,
+        is_following: bool,
     ) -> list[Reach | str]:
-        """Command the joints. Return how near each wish comes, or why it is refused."""
+        """Command the joints not spared. Return how near each wish comes, or why it is refused."""
         if (state := self.state) is None:
             return ["the robot has not started yet"] * len(wishes)
         present = {j.name: at for j, at in zip(self._joints, state.positions, strict=True)}
@@ -102,7 +116,10 @@ class ReachService:
             return ["the solver failed; see the run's log"] * len(wishes)
         answers = [each if isinstance(each, str) else Reach(**each) for each in fields]
         if reaches := [answer for answer in answers if isinstance(answer, Reach)]:
-            self._command(list(reaches[0].joints), list(reaches[0].joints.values()))
+            with self._ruling:
+                targets = {name: at for name, at in reaches[0].joints.items() if name not in spared}
+                if targets:
+                    self._command(list(targets), list(targets.values()))
         return answers
 
 
