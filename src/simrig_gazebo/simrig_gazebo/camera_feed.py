@@ -10,7 +10,7 @@ from simrig_gazebo.bridge.converters import find_converter
 from simrig_gazebo.bridge.rules import ros_frame
 from simrig_gazebo.noise import SensorNoise
 from simrig_gazebo.pixel_formats import Frame, frame_of_gz_image
-from simrig_gazebo.subscription import Subscription, close_all
+from simrig_gazebo.subscription import Subscription, close_all, listen_all
 
 
 class CameraFeed:
@@ -39,8 +39,8 @@ class CameraFeed:
 
     def listen(self, wanted: bool) -> None:
         """Start or stop the feed, and with it Gazebo's rendering for this camera."""
-        for subscription in self._subscriptions:
-            subscription.listen(wanted)
+        # Were Gazebo to render between the two, it would spend the frame on its info alone.
+        listen_all(self._subscriptions, wanted)
 
     def close(self) -> None:
         """Stop for good."""

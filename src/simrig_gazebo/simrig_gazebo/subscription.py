@@ -1,12 +1,15 @@
 """Subscriptions to Gazebo topics that hand over serialized messages, to be parsed when needed."""
 
+import inspect
 import threading
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from simrig_core.errors import InputError
 from simrig_gazebo.bindings import transport
+from simrig_gazebo.reception import reception
 from simrig_gazebo.reminders import Reminder
 
 _DRAIN_SECONDS = 0.05
@@ -47,13 +50,22 @@ class Subscription:
         # A node unsubscribes by topic, so two subscriptions to one topic cannot share a node.
         self._node = transport.Node()
         self._is_listening = self._has_heard = False
-        self._reminder = Reminder(self._has_heard_anew, self._register_again)
+        self._reminder = Reminder(
+            self._has_heard_anew, partial(reception.between_messages, self._register_again)
+        )
         self._worker = _NewestOnly(self._deliver) if newest_only else None
 
     def listen(self, wanted: bool = True) -> None:
         """Start or stop receiving. Gazebo renders no sensor that nobody listens to."""
-        if wanted == self._is_listening:
-            return
+        listen_all([self], wanted)
+
+    def close(self) -> None:
+        """Stop for good. Use `close_all`, which also waits for the receiving thread."""
+        self.listen(False)
+        if self._worker:
+            self._worker.stop()
+
+    def _switch(self, wanted: bool) -> None:
         if wanted:
             if not self._node.subscribe_raw(
                 self._topic, self._receive, self._type_name, self._options
@@ -66,15 +78,10 @@ class Subscription:
             self._node.unsubscribe(self._topic)
         self._is_listening = wanted
 
-    def close(self) -> None:
-        """Stop for good. Use `close_all`, which also waits for the receiving thread."""
-        self.listen(False)
-        if self._worker:
-            self._worker.stop()
-
     def _receive(self, data: bytes, _info: object) -> None:
         self._has_heard = True
         (self._worker.offer if self._worker else self._deliver)(data)
+        reception.after_message(inspect.currentframe())
 
     def _has_heard_anew(self) -> bool:
         has_heard, self._has_heard = self._has_heard, False
@@ -94,8 +101,22 @@ class Subscription:
             self._on_error(error)
 
 
+def listen_all(subscriptions: Iterable[Subscription], wanted: bool) -> None:
+    """Start or stop several subscriptions, with no wait between them."""
+    changing = [each for each in subscriptions if each._is_listening != wanted]
+
+    def switch() -> None:
+        for subscription in changing:
+            subscription._switch(wanted)
+
+    if changing:
+        reception.between_messages(switch)
+
+
 def close_all(subscriptions: Iterable[Subscription]) -> None:
     """Close subscriptions, so that Python can exit."""
+    subscriptions = list(subscriptions)
+    listen_all(subscriptions, False)
     for subscription in subscriptions:
         subscription.close()
     # A message that was already being delivered still needs the interpreter, and gz-transport has
