@@ -20,6 +20,8 @@ from simrig_ros.shared_memory import noting_files
 
 T = TypeVar("T")
 
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
 
 def run_node(make_node: Callable[[], Node]) -> int:
     """Spin a node until SIGINT or SIGTERM, and return the exit status.
@@ -43,19 +45,27 @@ def ros_started() -> Iterator[list[Node]]:
     use_profile()
     keep_log_off_stdout()
     nodes: list[Node] = []
+    signals: list[int] = []
+
+    def interrupt(number: int, _frame: object) -> None:
+        signals.append(number)
+        raise KeyboardInterrupt
+
     # rclpy alone wakes an executor before it shuts down, so that may go back to waiting for ever.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in _ENDING_SIGNALS:
+        signal.signal(number, interrupt)
     rclpy.init()
     try:
         yield nodes
     except (KeyboardInterrupt, ExternalShutdownException):
         pass
     except Exception:
-        # A signal shuts the context down under whatever callback is running.
-        if rclpy.ok():
+        # A signal shuts the context down under whatever callback is running. Before that, rclpy's
+        # compiled code may have turned the interrupt into an error of another type.
+        if rclpy.ok() and not signals:
             raise
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _ENDING_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         for node in nodes:
             node.destroy_node()
