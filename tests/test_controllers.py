@@ -19,6 +19,7 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from simrig_core.waiting import wait_until
 from simrig_ros.client import Client
 from simrig_ros.conversions import to_seconds, to_stamp
+from simrig_tests.actions import in_turn
 from simrig_tests.rigs import joint, link, robot
 
 Result = FollowJointTrajectory.Result
@@ -112,12 +113,12 @@ def answer(future):
 class Sent:
     """A goal that has been answered."""
 
-    def __init__(self, client, goal):
+    def __init__(self, ros, client, goal):
         self.feedback = []
         self.handle = answer(
-            client.send_goal_async(goal, lambda message: self.feedback.append(message.feedback))
+            in_turn(ros, client.send_goal_async, goal, lambda m: self.feedback.append(m.feedback))
         )
-        self.ending = self.handle.accepted and self.handle.get_result_async()
+        self.ending = self.handle.accepted and in_turn(ros, self.handle.get_result_async)
 
     def under_way(self, seconds):
         def elapsed():
@@ -133,7 +134,7 @@ class Sent:
 
 
 def client_of(ros, kind, action):
-    client = ActionClient(ros.node, kind, action)
+    client = in_turn(ros, ActionClient, ros.node, kind, action)
     wait_until(client.server_is_ready, action)
     return client
 
@@ -146,7 +147,7 @@ def send(ros):
         if action not in clients:
             kinds = (FollowJointTrajectory, GripperCommand, ParallelGripperCommand)
             clients[action] = client_of(ros, next(k for k in kinds if type(goal) is k.Goal), action)
-        return Sent(clients[action], goal)
+        return Sent(ros, clients[action], goal)
 
     return send_goal
 
@@ -212,9 +213,9 @@ def test_a_goal_is_followed_as_a_spline_with_feedback(sim, follow, name):
 
 
 @BOTH
-def test_a_cancel_stops_the_joints_where_they_are(sim, follow, name):
+def test_a_cancel_stops_the_joints_where_they_are(sim, ros, follow, name):
     sent = follow(name, path("pan", (20, [3]))).under_way(0.2)
-    assert answer(sent.handle.cancel_goal_async()).goals_canceling
+    assert answer(in_turn(ros, sent.handle.cancel_goal_async)).goals_canceling
     sent.result(GoalStatus.STATUS_CANCELED)
     assert 0.03 <= assert_stands_still(sim, name, "pan") < 2
 
@@ -306,7 +307,8 @@ def test_a_goal_waits_through_a_pause_and_ends_with_a_reset(sim, ros, follow, na
 def test_a_goal_outlives_its_client(sim, follow):
     with Client(sim.domain_id) as other:
         client = client_of(other, FollowJointTrajectory, "/driven/follow_joint_trajectory")
-        assert Sent(client, FollowJointTrajectory.Goal(trajectory=path("pan", (1, [1])))).ending
+        goal = FollowJointTrajectory.Goal(trajectory=path("pan", (1, [1])))
+        assert Sent(other, client, goal).ending
     wait_until(lambda: abs(position(sim, "driven", "pan") - 1) < 1e-5, "the goal's end")
     follow("driven", path("pan", (0.5, [0.5]))).result(GoalStatus.STATUS_SUCCEEDED)
 

@@ -10,7 +10,14 @@ from rclpy.qos import qos_profile_action_status_default
 from unique_identifier_msgs.msg import UUID
 
 from simrig_core.waiting import wait_until
-from simrig_tests.actions import COUNT, REST, action_types, counting_server, wait_for_action
+from simrig_tests.actions import (
+    COUNT,
+    REST,
+    action_types,
+    counting_server,
+    in_turn,
+    wait_for_action,
+)
 from simrig_tests.rosbridge import WebClient
 from simrig_web import limits
 
@@ -37,17 +44,22 @@ class Caller:
     def __init__(self, server, name):
         self._kind = action_types(TESTS).module.Count
         self.feedback = []
-        self._client = answer(
-            # rclpy shows its executor an action client before that is whole.
-            server.ros.node.executor.create_task(ActionClient, server.ros.node, self._kind, name)
-        )
+        self._ros = server.ros
+        self._client = in_turn(self._ros, ActionClient, self._ros.node, self._kind, name)
         self.is_served = self._client.server_is_ready
         wait_until(self.is_served, "the client's action")
 
     def send(self, up_to=0, **options):
         """Return the goal's handle."""
         goal = self._kind.Goal(up_to=up_to)
-        return answer(self._client.send_goal_async(goal, self.feedback.append, **options))
+        send = self._client.send_goal_async
+        return answer(in_turn(self._ros, send, goal, self.feedback.append, **options))
+
+    def ask_result(self, handle):
+        return in_turn(self._ros, handle.get_result_async)
+
+    def cancel(self, handle):
+        return answer(in_turn(self._ros, handle.cancel_goal_async))
 
 
 @pytest.fixture
@@ -57,7 +69,7 @@ def caller(server, web, name):
 
 def test_a_client_carries_out_goals_in_any_order_with_feedback(web, name, caller):
     first, second = caller.send(1), caller.send(2)
-    early = first.get_result_async()
+    early = caller.ask_result(first)
     goals = [web.receive(), web.receive()]
     assert goals[0] == {
         "op": "send_action_goal",
@@ -74,7 +86,7 @@ def test_a_client_carries_out_goals_in_any_order_with_feedback(web, name, caller
         values = {"numbers": [goal["args"]["up_to"]]}
         web.send("action_result", id=goal["id"], action=name, values=values, status=4, result=True)
     assert web.settle() == []
-    ends = [answer(early), answer(second.get_result_async())]
+    ends = [answer(early), answer(caller.ask_result(second))]
     assert [(end.status, list(end.result.numbers)) for end in ends] == [(4, [1]), (4, [2])]
 
 
@@ -87,14 +99,14 @@ def test_a_cancel_reaches_the_client_and_the_status_follows(server, web, name, c
 
     _, unwanted = caller.send(), caller.send()
     _, goal = web.receive(), web.receive()
-    (info,) = answer(unwanted.cancel_goal_async()).goals_canceling
+    (info,) = caller.cancel(unwanted).goals_canceling
     assert info.goal_id == unwanted.goal_id
     assert web.receive() == {"op": "cancel_action_goal", "id": goal["id"], "action": name}
     wait_for(GoalStatus.STATUS_EXECUTING, CANCELING)
     web.send("action_result", id=goal["id"], action=name, values={}, status=CANCELED, result=True)
-    assert answer(unwanted.get_result_async()).status == CANCELED
+    assert answer(caller.ask_result(unwanted)).status == CANCELED
     wait_for(GoalStatus.STATUS_EXECUTING, CANCELED)
-    again = answer(unwanted.cancel_goal_async())
+    again = caller.cancel(unwanted)
     assert again.return_code == CancelGoal.Response.ERROR_GOAL_TERMINATED
 
 
@@ -124,7 +136,7 @@ def test_goals_can_be_cancelled_up_to_a_time_or_all_at_once(server, web, name, c
     ],
 )
 def test_any_result_ends_its_goal_once(web, name, caller, fields, status, error):
-    result = caller.send().get_result_async()
+    result = caller.ask_result(caller.send())
     goal_id = web.receive()["id"]
     web.send("action_result", id=goal_id, action=name, **fields)
     assert answer(result).status == status
@@ -136,7 +148,7 @@ def test_any_result_ends_its_goal_once(web, name, caller, fields, status, error)
 
 
 def test_bad_feedback_is_refused_and_another_client_cannot_end_the_goal(server, web, name, caller):
-    result = caller.send().get_result_async()
+    result = caller.ask_result(caller.send())
     goal = {"id": web.receive()["id"], "action": name}
     web.send("action_feedback", **goal, values={"number": 0.5})
     assert "values.number must be a whole number" in web.error()
@@ -149,7 +161,7 @@ def test_bad_feedback_is_refused_and_another_client_cannot_end_the_goal(server, 
 
 @pytest.mark.parametrize("leaves", [False, True])
 def test_goals_are_aborted_when_the_action_goes(web, name, caller, leaves):
-    results = [caller.send().get_result_async() for _ in range(3)]
+    results = [caller.ask_result(caller.send()) for _ in range(3)]
     if leaves:
         web.socket.close()
     else:
