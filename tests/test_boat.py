@@ -11,6 +11,7 @@ from std_msgs.msg import Float64
 from std_srvs.srv import SetBool
 
 from simrig_core.transforms import Transform
+from simrig_core.waiting import wait_until
 from simrig_ros.client import Client
 from simrig_tests.sailing import (
     Pilot,
@@ -22,6 +23,8 @@ from simrig_tests.sailing import (
     time_of,
 )
 from simrig_tests.tf import TfTree
+
+BASE = "blueboat/base_link"
 
 
 @pytest.fixture(scope="module")
@@ -144,26 +147,38 @@ def test_newtons_go_straight_to_gazebo(sim, boat, ros, pilot):
     assert speed_of(pilot.step(sim, 4)) == pytest.approx(2.0, rel=0.02)
 
 
-def test_nan_stops_a_propeller_and_so_does_a_silent_pilot(sim, ros, pilot):
-    sim.run()
-    with ros.listen("/blueboat/motor_port/thrust", Float64) as thrust:
-        pilot.after(0.5)
-        pilot.throttle(motor_port=0.5)
-        thrust.latest(lambda message: message.data == 20.11)
-        pilot.after(2)
-        assert thrust.latest().data == 20.11
-        pilot.throttle(motor_port=math.nan)
-        thrust.latest(lambda message: message.data == 0)
+def test_nan_stops_a_propeller_and_so_does_a_silent_pilot(sim, boat, ros, pilot):
+    def is_heard():
+        pilot.throttle(motor_port=0)
+        return thrust.count
+
+    def thrust_after(seconds):
+        """The driver has its time from odometry, and shows in TF how far it has read."""
+        sim.step(seconds=seconds)
+        until = sim.time - 0.05
+        wait_until(lambda: time_of(tf.edges[BASE]) > until, "the driver to catch up")
+        return thrust.latest().data
+
+    def command(throttle, newtons):
+        pilot.throttle(motor_port=throttle)
+        thrust.latest(lambda message: message.data == newtons)
+
+    with ros.listen("/blueboat/motor_port/thrust", Float64) as thrust, TfTree(ros) as tf:
+        wait_until(is_heard, "a thrust: each is sent once, and a new listener could miss it")
+        tf.world_pose(BASE)
+        command(0.5, 20.11)
+        assert thrust_after(2) == 20.11
+        command(math.nan, 0)
 
         assert "not -1" in set_timeout(ros, -1).reason
         assert set_timeout(ros, 1).successful
-        sent_at = time_of(pilot.odometry.next())
-        pilot.throttle(motor_port=0.5)
-        thrust.latest(lambda message: message.data > 0)
+        command(0.5, 20.11)
+        assert thrust_after(0.9) == 20.11
+        sim.step(seconds=0.2)
         thrust.latest(lambda message: message.data == 0)
-        assert time_of(pilot.odometry.next()) - sent_at > 0.9
         assert set_timeout(ros, 0.0).successful
-    assert abs(pilot.after(2).twist.twist.angular.z) < 0.01
+    sim.run_until(lambda: abs(boat.joints["motor_port_joint"].velocity) < 1e-6, 60, every=0.02)
+    assert abs(pilot.step(sim, 2).twist.twist.angular.z) < 0.01
 
 
 def test_the_ping_reads_the_depth_where_the_boat_is(sim, boat, ros):
