@@ -15,6 +15,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from simrig_core.waiting import wait_until
 from simrig_ros import qos
+from simrig_ros.orphaned_ports import LOOK_SECONDS, PortWatch
 
 
 class Listener:
@@ -76,6 +77,7 @@ class Client:
             signal_handler_options=SignalHandlerOptions.NO,
         )
         self.node = rclpy.create_node(f"simrig_client_{os.getpid()}", context=self._context)
+        self.node.create_timer(LOOK_SECONDS, PortWatch().look)
         self._publishers: dict[str, Any] = {}
         self._services: dict[str, Any] = {}
         self._executor = SingleThreadedExecutor(context=self._context)

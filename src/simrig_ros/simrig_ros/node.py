@@ -16,6 +16,7 @@ from rclpy.node import Node
 from simrig_core.command import run_command
 from simrig_core.errors import InputError
 from simrig_ros.dds import keep_log_off_stdout, use_profile
+from simrig_ros.orphaned_ports import PortWatch
 from simrig_ros.shared_memory import noting_files
 
 T = TypeVar("T")
@@ -54,6 +55,7 @@ def ros_started() -> Iterator[list[Node]]:
     # rclpy alone wakes an executor before it shuts down, so that may go back to waiting for ever.
     for number in _ENDING_SIGNALS:
         signal.signal(number, interrupt)
+    PortWatch().look_in_background()
     rclpy.init()
     try:
         yield nodes
