@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from simrig_bringup.installed import checkout
-from simrig_core.xml_reader import read_xml
+from simrig_core.xml_reader import Element, read_xml
 from simrig_record.browser import ensure_browser
 
 SUMMARY = "run lint, type checks and all tests"
@@ -22,6 +22,7 @@ STARTS_GAZEBO = "starts Gazebo"
 _SYSTEM_TESTS = "simrig_tests"
 _RESULTS = "test_results"
 _MOST_JOBS = 4
+_LINE_LENGTH = 160
 
 
 def _run(*command: str | Path) -> bool:
@@ -63,6 +64,13 @@ def _test_system(workspace: Path, jobs: int, *, is_quick: bool) -> bool:
     return _colcon_test(workspace, "system", *chosen, "--pytest-args", *spaced)
 
 
+def _place_and_cause(case: Element) -> list[str]:
+    """Return two lines of a failed test's report, so that the end of a long log is enough."""
+    failure = next(child for child in case if child.tag in ("failure", "error"))
+    texts = failure.text or "", failure.get("message", "")
+    return [text.strip().partition("\n")[0][:_LINE_LENGTH] for text in texts]
+
+
 def count_results(folder: Path) -> Counter[str]:
     """Return how many tests passed, failed and were skipped, from the JUnit files in a folder."""
     counts = Counter(passed=0, failed=0, skipped=0)
@@ -72,6 +80,7 @@ def count_results(folder: Path) -> Counter[str]:
             if outcomes & {"failure", "error"}:
                 counts["failed"] += 1
                 print(f"FAILED {case.get('classname')}::{case.get('name')}")
+                print(*(f"    {line}" for line in _place_and_cause(case)), sep="\n")
             elif case.find(f"skipped[@message='{STARTS_GAZEBO}']") is None:
                 counts["skipped" if "skipped" in outcomes else "passed"] += 1
     return counts
