@@ -102,3 +102,16 @@ def test_ready_waits_for_no_frame_of_a_triggered_camera(plan):
     snap = '<sensor name="snap" type="camera"><camera><triggered>1</triggered></camera></sensor>'
     waits = [wait.name for wait in plan(snap + EYE.format("eye", 5, 0)).waits]
     assert [name for name in waits if "image" in name] == ["/eye/image_raw"]
+
+
+@pytest.mark.parametrize(
+    ("element", "has_lens"),
+    [
+        ("", False),
+        ("<distortion><k1>-0.2</k1></distortion>", True),
+        ("<lens><intrinsics><fx>200</fx></intrinsics></lens>", True),
+    ],
+)
+def test_a_relay_knows_whether_its_frames_need_the_calibration(plan, element, has_lens):
+    eye = EYE.format("eye", 5, 0).replace("</camera>", f"{element}</camera>")
+    assert parameters(plan(eye), "relay")[0]["has_lens"] is has_lens

@@ -47,6 +47,7 @@ class Relay(Node):
         )
         self._frame_id = parameter(self, "frame_id", "", "The optical frame; empty: Gazebo's.")
         baseline = parameter(self, "baseline", 0.0, "Metres right of a stereo pair's first.")
+        has_lens = parameter(self, "has_lens", True, "False if no frame needs the calibration.")
         max_rate = parameter(self, "max_rate", 0.0, "Most frames a simulated second; 0: all.")
         if not 0 <= max_rate < math.inf:
             raise InputError(f"parameter max_rate must be 0 (no limit) or more, not {max_rate:g}")
@@ -81,6 +82,7 @@ class Relay(Node):
             self._relay,
             self._drop,
             SensorNoise(json.loads(depth_noise)) if depth_noise else None,
+            needs_info=has_lens,
         )
 
     def destroy_node(self) -> None:

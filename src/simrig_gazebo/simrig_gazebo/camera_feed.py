@@ -23,24 +23,29 @@ class CameraFeed:
         on_frame: Callable[[Frame, CameraInfo | None], None],
         on_error: Callable[[Exception], None],
         depth_noise: SensorNoise | None = None,
+        *,
+        needs_info: bool = True,
     ) -> None:
-        """Prepare to call `on_frame`, whose calibration is None until Gazebo has sent one."""
+        """Prepare to call `on_frame`, whose calibration is None until Gazebo has sent one.
+
+        `needs_info` says that a frame without it would be worse than no frame.
+        """
         self._on_frame, self._depth_noise = on_frame, depth_noise
         self._image_class = message_type("Image")
         self._info_converter = find_converter("sensor_msgs/msg/CameraInfo", "gz.msgs.CameraInfo")
         # By frame name, since cameras whose topics sit side by side share one info topic.
         self._infos: dict[str, CameraInfo] = {}
-        self._subscriptions = (
-            Subscription(info_topic, self._info_converter.gz_class, self._take_info, on_error),
-            Subscription(
-                image_topic, self._image_class, self._take_image, on_error, newest_only=True
-            ),
+        infos = Subscription(info_topic, self._info_converter.gz_class, self._take_info, on_error)
+        images = Subscription(
+            image_topic, self._image_class, self._take_image, on_error, newest_only=True
         )
+        # Gazebo may render between two subscriptions, and spends the sample on the first alone.
+        # In a pause there is no other sample.
+        self._subscriptions = (infos, images) if needs_info else (images, infos)
 
     def listen(self, wanted: bool) -> None:
         """Start or stop the feed, and with it Gazebo's rendering for this camera."""
-        # Were Gazebo to render between the two, it would spend the frame on its info alone.
-        listen_all(self._subscriptions, wanted)
+        listen_all(self._subscriptions if wanted else reversed(self._subscriptions), wanted)
 
     def close(self) -> None:
         """Stop for good."""

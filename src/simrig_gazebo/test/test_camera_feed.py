@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 
 import pytest
@@ -54,3 +55,26 @@ def test_a_frame_of_the_wrong_length_is_reported_and_the_feed_goes_on(camera):
     camera.publish(image(2))
     assert [frame.data for frame in wait_until(lambda: frames, "a frame")] == [b"rgb"]
     feed.close()
+
+
+@pytest.mark.parametrize(
+    ("needs_info", "between"), [(False, {"image"}), (True, {"info"})], ids=["plain", "lens"]
+)
+def test_what_matters_more_is_connected_first_and_let_go_last(camera, needs_info, between):
+    node, seen = transport.Node(), []
+    topics = {"image": camera, "info": node.advertise("/camera_info", message_type("CameraInfo"))}
+
+    def look(*_):
+        connected = {name for name, publisher in topics.items() if publisher.has_connections()}
+        if [connected] != seen[-1:]:
+            seen.append(connected)
+
+    feed = CameraFeed("/image", "/camera_info", print, print, needs_info=needs_info)
+    sys.setprofile(look)  # Gazebo could render at any of these moments.
+    try:
+        feed.listen(True)
+        feed.listen(False)
+    finally:
+        sys.setprofile(None)
+        feed.close()
+    assert seen == [set(), between, {"image", "info"}, between, set()]

@@ -81,7 +81,8 @@ def connect_cameras(parts: Sequence[Part], sensors: Sequence[Sensor]) -> Iterato
 
 def _relay_parameters(sensor: Sensor) -> dict[str, object]:
     noise = sensor.noise.get(sensor.topics[0])
-    return {**sensor.optics, **({"depth_noise": json.dumps(noise)} if noise else {})}
+    depth_noise = {"depth_noise": json.dumps(noise)} if noise else {}
+    return {**sensor.optics, "has_lens": sensor.has_lens, **depth_noise}
 
 
 def shutter(world: Element) -> Element | None:

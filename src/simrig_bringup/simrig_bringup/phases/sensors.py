@@ -55,6 +55,8 @@ class Sensor:
     """By topic, the settings of the `SensorNoise` that is to be added to Gazebo's messages."""
     optics: Mapping[str, float]
     """For a camera of any kind, the arguments of its `Optics`."""
+    has_lens: bool
+    """Whether its calibration may differ from what Gazebo renders."""
 
 
 def sensors_by_model(sensors: Sequence[Sensor]) -> dict[str, list[dict[str, Any]]]:
@@ -97,8 +99,10 @@ def prepare_sensors(world: World, parts: Sequence[Part], options: Options) -> It
                 name = f"{next(sensor.iterancestors()).get('name')}/{name}"
             topics += [full_topic(camera.gz_info_topic)] if camera else []
             period = _set_period(sensor, is_rendered, world.step_ns)
+            has_lens = bool(select(sensor, "camera/lens | camera/distortion"))
+            owner = model.get("name", "")
             yield Sensor(
-                model.get("name", ""), name, kind, (*topics,), period, is_rendered, noise, optics
+                owner, name, kind, (*topics,), period, is_rendered, noise, optics, has_lens
             )
 
 
